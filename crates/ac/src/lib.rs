@@ -1,0 +1,1 @@
+//! Arc consistency for every kind of constraint.

@@ -1,0 +1,1 @@
+//! Chains of contacts in logs of calls and texts.

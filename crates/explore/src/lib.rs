@@ -1,0 +1,1 @@
+//! A local page that shows the consistency levels at work.

@@ -1,0 +1,1 @@
+//! From a path or a generator to named models, and export.

@@ -1,0 +1,1 @@
+//! Combinations of constraints, and the search for a joint solution of one.

@@ -1,0 +1,1 @@
+//! Reversible state, the propagation queue, budgets and counters.

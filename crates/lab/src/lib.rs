@@ -1,0 +1,1 @@
+//! Experiment batches and their run records.

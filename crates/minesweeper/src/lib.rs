@@ -1,0 +1,1 @@
+//! Minesweeper: formats, deduction, exact probabilities and play.

@@ -1,0 +1,240 @@
+use crate::{Constraint, Domain, Interval, Rule, STAR, Value};
+
+/// A variable of a [`Model`], numbered from 0 in order of declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct VarId(pub u32);
+
+/// A constraint of a [`Model`], numbered from 0 in order of posting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ConstraintId(pub u32);
+
+impl VarId {
+    /// The number, for indexing.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl ConstraintId {
+    /// The number, for indexing.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Variable {
+    /// The name that results are reported under.
+    pub name: String,
+    /// The values that it may take.
+    pub domain: Domain,
+    /// Whether its values are numbers of the model's symbols.
+    pub symbolic: bool,
+}
+
+/// Says in a problem's own words that a variable does not take a value.
+pub type Denial = fn(&Model, VarId, Value) -> String;
+
+/// Why a constraint cannot be posted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ModelError {
+    /// The scope names a variable of another model.
+    #[error("the scope holds a variable that this model does not have")]
+    UnknownVariable,
+    /// A domain in the scope holds the value that stands for `*`.
+    #[error("the domain of {0} holds {STAR}, which is reserved")]
+    ReservedValue(String),
+    /// A table and its scope differ in length.
+    #[error("the table has {columns} columns, but its scope has {variables} variables")]
+    Arity {
+        /// The table's arity.
+        columns: usize,
+        /// The scope's length.
+        variables: usize,
+    },
+    /// An expression is not well formed.
+    #[error("an operator has the wrong number of operands, or a position is outside the scope")]
+    Malformed,
+    /// An expression is too large to compute.
+    #[error("the expression can take values beyond 64 bits")]
+    Overflow,
+}
+
+/// Why an assignment is not a solution.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Violation {
+    /// It does not have one value for each variable.
+    #[error("the assignment does not have one value for each variable")]
+    Length,
+    /// A value is outside the domain of the variable with this name.
+    #[error("the value of {0} is outside its domain")]
+    Domain(String),
+    /// The constraint with this description does not allow it.
+    #[error("{0} is violated")]
+    Constraint(String),
+}
+
+/// A constraint network, exactly as posted.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    variables: Vec<Variable>,
+    constraints: Vec<Constraint>,
+    symbols: Vec<String>,
+    denial: Option<Denial>,
+}
+
+impl Model {
+    /// A model with no variables.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Declares an integer variable.
+    pub fn variable(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> VarId {
+        self.declare(Variable { name: name.into(), domain: domain.into(), symbolic: false })
+    }
+
+    /// Declares a variable of either kind.
+    pub fn declare(&mut self, variable: Variable) -> VarId {
+        self.variables.push(variable);
+        VarId(self.variables.len() as u32 - 1)
+    }
+
+    /// Names the values of symbolic variables: the value `n` is `symbols[n]`.
+    pub fn set_symbols(&mut self, symbols: Vec<String>) {
+        self.symbols = symbols;
+    }
+
+    /// Replaces the default wording of [`Model::deny`].
+    pub fn set_denial(&mut self, denial: Denial) {
+        self.denial = Some(denial);
+    }
+
+    /// Posts a constraint.
+    pub fn post(&mut self, constraint: Constraint) -> Result<ConstraintId, ModelError> {
+        let scope = &constraint.scope;
+        for var in scope {
+            let variable = self.variables.get(var.index()).ok_or(ModelError::UnknownVariable)?;
+            if variable.domain.values().first() == Some(&STAR) {
+                return Err(ModelError::ReservedValue(variable.name.clone()));
+            }
+        }
+        match &constraint.rule {
+            Rule::Table(relation) if relation.arity() != scope.len() => {
+                return Err(ModelError::Arity {
+                    columns: relation.arity(),
+                    variables: scope.len(),
+                });
+            }
+            Rule::Predicate(expr) if !expr.is_well_formed(scope.len()) => {
+                return Err(ModelError::Malformed);
+            }
+            Rule::Predicate(expr) => {
+                expr.bounds(&|position| self.bounds(scope[position]))
+                    .ok_or(ModelError::Overflow)?;
+            }
+            _ => {}
+        }
+        self.constraints.push(constraint);
+        Ok(ConstraintId(self.constraints.len() as u32 - 1))
+    }
+
+    fn bounds(&self, var: VarId) -> Interval {
+        let values = self.domain(var).values();
+        let end = |value: Option<&Value>| value.map_or(0, |&value| i64::from(value));
+        Interval::new(end(values.first()), end(values.last()))
+    }
+
+    /// The variables, in order of declaration.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The ids of [`Model::variables`].
+    pub fn var_ids(&self) -> impl ExactSizeIterator<Item = VarId> + Clone + use<> {
+        (0..self.variables.len() as u32).map(VarId)
+    }
+
+    /// The constraints, in order of posting.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
+    /// The ids of [`Model::constraints`].
+    pub fn constraint_ids(&self) -> impl ExactSizeIterator<Item = ConstraintId> + Clone + use<> {
+        (0..self.constraints.len() as u32).map(ConstraintId)
+    }
+
+    /// One constraint.
+    pub fn constraint(&self, id: ConstraintId) -> &Constraint {
+        &self.constraints[id.index()]
+    }
+
+    /// The name of a variable.
+    pub fn name(&self, var: VarId) -> &str {
+        &self.variables[var.index()].name
+    }
+
+    /// The declared domain of a variable.
+    #[inline]
+    pub fn domain(&self, var: VarId) -> &Domain {
+        &self.variables[var.index()].domain
+    }
+
+    /// The first variable with this name, by a linear search.
+    pub fn find(&self, name: &str) -> Option<VarId> {
+        self.var_ids().find(|&var| self.name(var) == name)
+    }
+
+    /// The symbol that `value` stands for, if `var` is symbolic.
+    pub fn symbol(&self, var: VarId, value: Value) -> Option<&str> {
+        let symbol = self.symbols.get(usize::try_from(value).ok()?)?;
+        self.variables[var.index()].symbolic.then_some(symbol)
+    }
+
+    /// A value as users write it.
+    pub fn spell(&self, var: VarId, value: Value) -> String {
+        self.symbol(var, value).map_or_else(|| value.to_string(), str::to_owned)
+    }
+
+    /// Says that `var` does not take `value`, such as "r3c4 is not 7".
+    pub fn deny(&self, var: VarId, value: Value) -> String {
+        match self.denial {
+            Some(denial) => denial(self, var, value),
+            None => format!("{} is not {}", self.name(var), self.spell(var, value)),
+        }
+    }
+
+    /// A constraint's label, or else its number and the start of its scope.
+    pub fn describe(&self, id: ConstraintId) -> String {
+        const SHOWN: usize = 6;
+        let Constraint { scope, label, .. } = self.constraint(id);
+        label.clone().unwrap_or_else(|| {
+            let names: Vec<_> = scope.iter().take(SHOWN).map(|&var| self.name(var)).collect();
+            let more = if scope.len() > SHOWN { ", ..." } else { "" };
+            format!("c{}({}{more})", id.0, names.join(", "))
+        })
+    }
+
+    /// Checks that `values`, one for each variable, is a solution.
+    pub fn check(&self, values: &[Value]) -> Result<(), Violation> {
+        if values.len() != self.variables.len() {
+            return Err(Violation::Length);
+        }
+        if let Some(var) = self.var_ids().find(|&v| !self.domain(v).contains(values[v.index()])) {
+            return Err(Violation::Domain(self.name(var).to_owned()));
+        }
+        let mut tuple = Vec::new();
+        for (id, constraint) in self.constraint_ids().zip(&self.constraints) {
+            tuple.clear();
+            tuple.extend(constraint.scope.iter().map(|var| values[var.index()]));
+            if !constraint.rule.allows(&tuple) {
+                return Err(Violation::Constraint(self.describe(id)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Domain filtering: R(1,m)C and maxRPWC.

@@ -1,0 +1,1 @@
+//! Constraint filtering: R(*,m)C, wR(*,m)C and RNIC.

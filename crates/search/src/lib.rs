@@ -1,0 +1,1 @@
+//! Branching, heuristics, restarts and singleton probes.

@@ -1,0 +1,1 @@
+//! The relsieve library: pick a consistency level, then propagate, solve or explain.

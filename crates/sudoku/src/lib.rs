@@ -1,0 +1,1 @@
+//! Sudoku: formats, models, solving, grading and generation.

@@ -1,0 +1,1 @@
+//! Closures written straight from the definitions, and random networks to test with.

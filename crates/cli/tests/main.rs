@@ -1,0 +1,1 @@
+//! Tests that run the `relsieve` binary as a user would.

@@ -1,0 +1,110 @@
+//! What a run found, or why it could not be made.
+
+use std::fmt::Display;
+
+use relsieve_kernel::Work;
+use relsieve_model::{Value, Violation};
+
+/// How propagation ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// The level holds, and no domain is empty.
+    Consistent,
+    /// A domain became empty, so there is no solution.
+    Wipeout,
+    /// The deadline passed, or the run was cancelled.
+    Unknown,
+}
+
+/// Whether a model has a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Answer {
+    /// One was found.
+    Sat,
+    /// The whole tree holds none.
+    Unsat,
+    /// A limit came first.
+    Unknown,
+}
+
+impl Status {
+    /// The word for it in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Consistent => "consistent",
+            Self::Wipeout => "wipeout",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl Answer {
+    /// The word for it in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sat => "sat",
+            Self::Unsat => "unsat",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// How many solutions were found, over all declared variables.
+    pub solutions: u64,
+    /// Whether the tree was exhausted, which makes `solutions` the exact count.
+    pub complete: bool,
+    /// The first solution, checked against the model as posted.
+    pub solution: Option<Vec<Value>>,
+    /// Branches of the form `x = a`.
+    pub decisions: u64,
+    /// Propagations that ended in a wipe-out, the root's included.
+    pub failures: u64,
+    /// How often search went back to the root.
+    pub restarts: u64,
+    /// The work of propagation, at the root and in search.
+    pub work: Work,
+}
+
+impl Outcome {
+    /// What the search proved.
+    pub fn answer(&self) -> Answer {
+        match (self.solutions, self.complete) {
+            (1.., _) => Answer::Sat,
+            (0, true) => Answer::Unsat,
+            (0, false) => Answer::Unknown,
+        }
+    }
+}
+
+/// A name that is not one of a level, an algorithm or a search.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown {kind} {given:?}; the choices are {choices}")]
+pub struct NameError {
+    kind: String,
+    given: String,
+    choices: String,
+}
+
+impl NameError {
+    pub(crate) fn new(kind: &str, given: &str, choices: impl IntoIterator<Item: Display>) -> Self {
+        let choices: Vec<_> = choices.into_iter().map(|choice| choice.to_string()).collect();
+        Self { kind: kind.to_owned(), given: given.to_owned(), choices: choices.join(", ") }
+    }
+}
+
+/// Why a run could not be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The level cannot be enforced exactly within the memory budget. The text names the cause.
+    #[error("{0}")]
+    Refused(String),
+    /// The algorithm is not one of the level's.
+    #[error(transparent)]
+    Name(#[from] NameError),
+    /// Search found an assignment that is no solution, which is a fault in the engine.
+    #[error("internal error: search found an assignment that is no solution: {0}")]
+    Unsound(#[from] Violation),
+}

@@ -1,1 +1,23 @@
 //! Closures written straight from the definitions, and random networks to test with.
+//!
+//! Nothing here shares code with the engine, and nothing is tuned: each function should be
+//! checkable by eye against the definition that it quotes.
+
+mod closure;
+mod combinations;
+mod corpus;
+mod network;
+mod networks;
+mod predicates;
+mod show;
+mod state;
+mod tree;
+
+pub use closure::Definition;
+pub use corpus::corpus;
+pub use network::Random;
+pub use networks::{Family, pigeonhole, three_tables};
+pub use predicates::{OPERATORS, random_expr};
+pub use show::{minimise, show};
+pub use state::{State, solutions};
+pub use tree::{Order, Tree};

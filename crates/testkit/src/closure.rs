@@ -1,0 +1,145 @@
+//! Each level as its definition: delete what breaks it, until nothing does.
+
+use std::collections::BTreeSet;
+
+use relsieve_model::{ConstraintId, Model, Value, VarId};
+
+use crate::State;
+use crate::combinations::{Graph, combinations, dual_graph, minimal_dual_graph};
+
+type Members = Vec<ConstraintId>;
+
+/// What a level asks of one model.
+pub struct Definition(Condition);
+
+enum Condition {
+    /// `gac` holds on every constraint that has at most one unfixed variable.
+    ForwardChecking,
+    /// Every value extends to each of these combinations that is on its variable.
+    ValuesExtend(Vec<Members>),
+    /// `gac` holds, and every live tuple of each constraint extends to the members beside it.
+    TuplesExtend(Vec<(ConstraintId, Members)>),
+    /// Every value has, in each of its constraints, a tuple with a partner in every neighbour.
+    MaxRpwc(Graph),
+    /// The level holds, and assigning any value and enforcing the level wipes nothing out.
+    Singleton(Box<Definition>),
+    /// Every value survives the probe of some value of each variable, its own included.
+    Poac(Box<Definition>),
+}
+
+impl Definition {
+    /// The level with this name, such as `rstar:2`.
+    ///
+    /// # Panics
+    /// If the level has no definition here: a new level needs one.
+    pub fn new(level: &str, model: &Model) -> Self {
+        let size = |m: &str| m.parse().unwrap_or_else(|_| panic!("{level} has a bad size"));
+        let nested = |inner| Box::new(Self::new(inner, model));
+        let tuples_extend = |graph, m| {
+            let sets = combinations(&graph, size(m)).into_iter().filter(|set| set.len() > 1);
+            let each_member = |set: Members| set.clone().into_iter().map(move |c| (c, set.clone()));
+            Condition::TuplesExtend(sets.flat_map(each_member).collect())
+        };
+        let dual = dual_graph(model);
+        Self(match level.split_once(':').unwrap_or((level, "")) {
+            ("fc", "") => Condition::ForwardChecking,
+            ("gac", "") => Condition::ValuesExtend(combinations(&dual, 1)),
+            ("r1", m) => Condition::ValuesExtend(combinations(&dual, size(m))),
+            ("rstar", m) => tuples_extend(dual, m),
+            ("wrstar", m) => tuples_extend(minimal_dual_graph(model), m),
+            ("rnic", "") => Condition::TuplesExtend(model.constraint_ids().zip(dual).collect()),
+            ("maxrpwc", "") => Condition::MaxRpwc(dual),
+            ("sac", "") => Condition::Singleton(nested("gac")),
+            ("singleton", inner) => Condition::Singleton(nested(inner)),
+            ("poac", "") => Condition::Poac(nested("gac")),
+            _ => panic!("testkit has no definition of {level}: add one to closure.rs"),
+        })
+    }
+
+    /// The largest state within `state` where the level holds, or `None` for a wipe-out.
+    pub fn closure<'m>(&self, mut state: State<'m>) -> Option<State<'m>> {
+        while !state.is_wiped_out() {
+            let before = state.size();
+            state = self.sweep(state)?;
+            if state.size() == before {
+                return Some(state);
+            }
+        }
+        None
+    }
+
+    /// Looks at every value or tuple once.
+    fn sweep<'m>(&self, mut state: State<'m>) -> Option<State<'m>> {
+        let model = state.model;
+        match &self.0 {
+            Condition::ForwardChecking => {
+                for id in model.constraint_ids() {
+                    if state.unfixed(id).len() <= 1 {
+                        extend_values(&mut state, &[id]);
+                    }
+                }
+            }
+            Condition::ValuesExtend(combinations) => {
+                combinations.iter().for_each(|members| extend_values(&mut state, members));
+            }
+            Condition::TuplesExtend(demands) => {
+                model.constraint_ids().for_each(|id| extend_values(&mut state, &[id]));
+                for (id, members) in demands {
+                    let scope = state.scope(*id);
+                    keep_tuples(&mut state, *id, |now, tuple| now.extends(scope, tuple, members));
+                }
+            }
+            Condition::MaxRpwc(graph) => {
+                for (id, neighbours) in model.constraint_ids().zip(graph) {
+                    // The tuples with no partner are set aside in a copy, never deleted.
+                    let (scope, mut partnered) = (state.scope(id), state.clone());
+                    keep_tuples(&mut partnered, id, |now, tuple| {
+                        neighbours.iter().all(|&other| now.extends(scope, tuple, &[other]))
+                    });
+                    for &var in scope {
+                        keep_values(&mut state, var, |_, v| partnered.extends(&[var], &[v], &[id]));
+                    }
+                }
+            }
+            Condition::Singleton(level) => {
+                state = level.closure(state)?;
+                for var in model.var_ids() {
+                    keep_values(&mut state, var, |now, value| {
+                        level.closure(now.with(var, value)).is_some()
+                    });
+                }
+            }
+            Condition::Poac(gac) => {
+                for var in model.var_ids() {
+                    let values = state.values(var).iter();
+                    let probes: Vec<_> =
+                        values.filter_map(|&value| gac.closure(state.with(var, value))).collect();
+                    for other in model.var_ids() {
+                        keep_values(&mut state, other, |_, value| {
+                            probes.iter().any(|probe| probe.values(other).contains(&value))
+                        });
+                    }
+                }
+            }
+        }
+        Some(state)
+    }
+}
+
+/// Deletes the values that are in no joint solution of `members`.
+fn extend_values(state: &mut State, members: &[ConstraintId]) {
+    let vars: BTreeSet<VarId> = members.iter().flat_map(|&id| state.scope(id)).copied().collect();
+    for var in vars {
+        keep_values(state, var, |now, value| now.extends(&[var], &[value], members));
+    }
+}
+
+fn keep_values(state: &mut State, var: VarId, keep: impl Fn(&State, Value) -> bool) {
+    let lost: Vec<_> = state.values(var).iter().copied().filter(|&v| !keep(state, v)).collect();
+    state.retain_values(var, |value| !lost.contains(&value));
+}
+
+fn keep_tuples(state: &mut State, id: ConstraintId, keep: impl Fn(&State, &[Value]) -> bool) {
+    let lost: BTreeSet<_> = state.tuples(id).iter().filter(|t| !keep(state, t)).cloned().collect();
+    state.retain_tuples(id, |tuple| !lost.contains(tuple));
+}

@@ -1,0 +1,158 @@
+//! Time, memory and depth. A limit that does not hold shows as a test that never ends.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use relsieve_model::{Constraint, Model, Relation};
+use relsieve_solver::{Answer, Config, Error, Level, Search, Solver, Status};
+use relsieve_testkit::{Definition, Family, State, pigeonhole};
+
+use crate::harness::*;
+
+fn limited(config: &Config, time: Duration) -> Config {
+    Config { deadline: Some(Instant::now() + time), ..config.clone() }
+}
+
+/// A pigeonhole problem whose constraints all hold one more variable, so all are neighbours.
+fn pigeons_around_a_hub(holes: i32) -> Model {
+    let (pigeons, mut model) = (pigeonhole(holes), Model::new());
+    for variable in pigeons.variables() {
+        model.declare(variable.clone());
+    }
+    let hub = model.variable("hub", 0..2);
+    let apart = Relation::forbidden((0..holes).flat_map(|hole| [[hole, hole, 0], [hole, hole, 1]]));
+    for pair in pigeons.constraints() {
+        model.post(Constraint::table([pair.scope[0], pair.scope[1], hub], apart.clone())).unwrap();
+    }
+    model
+}
+
+#[test]
+fn a_deadline_holds_inside_one_propagation() {
+    let nested = "singleton:".repeat(7) + "gac";
+    for (name, model) in [("rnic", pigeons_around_a_hub(16)), (&nested, pigeonhole(16))] {
+        let config = limited(&Config::new(level(name), Search::Lex), Duration::from_millis(50));
+        let mut solver = Solver::new(&model, &config).unwrap();
+        assert_eq!(solver.propagate().unwrap(), Status::Unknown, "{name}");
+        let outcome = solver.solve(None).unwrap();
+        assert_eq!((outcome.answer(), outcome.complete), (Answer::Unknown, false), "{name}");
+        assert_eq!(outcome.failures, 0, "{name}: an interruption is no failure");
+    }
+}
+
+#[test]
+fn a_deadline_ends_every_search() {
+    let model = pigeonhole(16);
+    for level in ["auto", "gac", "r1:2", "rstar:3", "sac"].map(level) {
+        for search in Search::ALL {
+            let config = limited(&Config::new(level.clone(), search), Duration::from_millis(10));
+            let outcome = Solver::new(&model, &config).unwrap().solve(None).unwrap();
+            let found = (outcome.answer(), outcome.complete);
+            assert_eq!(found, (Answer::Unknown, false), "level {level}, search {search}");
+        }
+    }
+}
+
+#[test]
+fn a_failure_limit_keeps_the_counters() {
+    let model = pigeonhole(12);
+    for search in Search::ALL {
+        let config = Config { max_failures: Some(100), ..Config::new(Level::gac(), search) };
+        let outcome = Solver::new(&model, &config).unwrap().solve(None).unwrap();
+        assert_eq!((outcome.answer(), outcome.failures), (Answer::Unknown, 100), "{search}");
+        assert!(outcome.decisions > 0 && outcome.work.revisions > 0, "{search}");
+    }
+}
+
+#[test]
+fn an_interruption_deletes_nothing_that_the_closure_keeps() {
+    for family in [Family::WordEdges, Family::LargeTables] {
+        let model = family.network(0);
+        for level in levels() {
+            let closure = Definition::new(&level.to_string(), &model).closure(State::new(&model));
+            let check = |config: &Config| {
+                let cancel = Arc::new(AtomicBool::new(true));
+                let config = Config { cancel: Some(cancel.clone()), ..config.clone() };
+                let mut solver = ok(Solver::new(&model, &config))?;
+                let status = ok(solver.propagate())?;
+                let is_sound = closure.as_ref().is_none_or(|closure| {
+                    status != Status::Wipeout
+                        && lies_within(closure.domains(), &domains(&model, &solver))
+                });
+                ensure(is_sound, || "a cancelled propagation deleted too much".into())?;
+                cancel.store(false, Ordering::Relaxed);
+                solver.assume(&[]);
+                reaches(&model, &mut solver, closure.as_ref())
+            };
+            on_algorithms(&level, Search::Lex, check)
+                .unwrap_or_else(|fault| panic!("Family::{family:?}, seed 0: {fault}"));
+        }
+    }
+}
+
+fn refusal(model: &Model, name: &str) -> String {
+    let config = Config { memory_budget: 1 << 20, ..Config::new(level(name), Search::Lex) };
+    match Solver::new(model, &config).and_then(|mut solver| solver.propagate()) {
+        Err(Error::Refused(cause)) => cause,
+        other => panic!("{name} should be refused, but gave {other:?}"),
+    }
+}
+
+#[test]
+fn a_constraint_too_large_to_tabulate_is_named() {
+    let mut model = Model::new();
+    let vars: Vec<_> = (0..40).map(|i| model.variable(format!("x{i}"), 0..30)).collect();
+    for (label, part) in [("team red", &vars[..30]), ("team blue", &vars[10..])] {
+        model.post(Constraint::all_different(part.to_vec()).labelled(label)).unwrap();
+    }
+    for name in ["r1:2", "rstar:2", "maxrpwc", "rnic"] {
+        let cause = refusal(&model, name);
+        assert!(cause.contains("team ") && cause.contains("budget"), "{name}: {cause}");
+    }
+    for level in [Level::auto(), Level::gac()] {
+        let config = Config { memory_budget: 1 << 20, ..Config::new(level, Search::Fast) };
+        let outcome = Solver::new(&model, &config).unwrap().solve(Some(1)).unwrap();
+        model.check(&outcome.solution.unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn too_many_combinations_are_refused() {
+    for name in ["r1:9", "rstar:9"] {
+        let cause = refusal(&pigeonhole(20), name);
+        assert!(cause.contains("combinations") && cause.contains("budget"), "{name}: {cause}");
+    }
+}
+
+#[test]
+fn an_algorithm_of_another_level_is_an_error() {
+    for (name, algorithm) in [("gac", "dual-ac3"), ("rstar:3", "dual-ac3"), ("r1:2", "nonsense")] {
+        let config = Config::new(level(name), Search::Lex);
+        let config = Config { algorithm: Some(algorithm.to_owned()), ..config };
+        let model = pigeonhole(2);
+        assert!(matches!(Solver::new(&model, &config), Err(Error::Name(_))), "{name} {algorithm}");
+    }
+}
+
+#[test]
+fn depth_is_not_bounded_by_the_call_stack() {
+    const DEPTH: u64 = 6000;
+    let mut model = Model::new();
+    let vars: Vec<_> = (0..DEPTH).map(|i| model.variable(format!("x{i}"), 0..3)).collect();
+    let apart = Relation::forbidden([[0, 0], [1, 1], [2, 2]]);
+    for pair in vars.windows(2) {
+        model.post(Constraint::table(pair.to_vec(), apart.clone())).unwrap();
+    }
+    let descend = move || {
+        for (name, search) in
+            [("gac", Search::Lex), ("rstar:3", Search::Lex), ("auto", Search::Fast)]
+        {
+            let mut solver = Solver::new(&model, &Config::new(level(name), search)).unwrap();
+            let outcome = solver.solve(Some(1)).unwrap();
+            model.check(&outcome.solution.unwrap()).unwrap();
+            assert!(outcome.decisions >= DEPTH / 3, "{name}");
+        }
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(descend).unwrap().join().unwrap();
+}

@@ -1,0 +1,84 @@
+//! The partial order in the table of levels.
+
+use relsieve_solver::Level;
+use relsieve_testkit::{Definition, State};
+
+use crate::harness::*;
+
+#[test]
+fn the_published_order_is_known() {
+    for chain in [
+        "fc gac r1:2 maxrpwc rstar:2 wrstar:3 rstar:3 rstar:4",
+        "r1:2 r1:3 r1:4 rstar:4",
+        "r1:3 rstar:3",
+        "rstar:2 rnic",
+        "gac sac poac",
+        "rstar:2 singleton:rstar:2",
+        "singleton:fc sac singleton:r1:2 singleton:rstar:2",
+        "sac singleton:sac",
+    ] {
+        let chain: Vec<_> = chain.split(' ').map(level).collect();
+        for (i, stronger) in chain.iter().enumerate() {
+            for weaker in &chain[..i] {
+                assert!(stronger.implies(weaker), "{stronger} implies {weaker}");
+                assert!(!weaker.implies(stronger), "{weaker} does not imply {stronger}");
+            }
+        }
+    }
+    for (a, b, equal) in [
+        ("rstar:2", "wrstar:2", true),
+        ("gac", "r1:1", true),
+        ("sac", "singleton:gac", true),
+        ("r1:3", "rstar:2", false),
+        ("sac", "rstar:4", false),
+    ] {
+        let (a, b) = (level(a), level(b));
+        assert_eq!((a.implies(&b), b.implies(&a)), (equal, equal), "{a} and {b}");
+    }
+}
+
+#[test]
+fn the_order_is_reflexive_and_transitive() {
+    let levels = levels();
+    for a in &levels {
+        assert!(a.implies(a), "{a}");
+        for b in levels.iter().filter(|b| a.implies(b)) {
+            for c in levels.iter().filter(|c| b.implies(c)) {
+                assert!(a.implies(c), "{a} implies {b}, which implies {c}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_claim_of_the_order_holds_for_the_definitions() {
+    let levels = levels();
+    on_networks(4, |model, _| {
+        let closure = |name: String| Definition::new(&name, model).closure(State::new(model));
+        let closures: Vec<_> = levels.iter().map(|l| (l, closure(l.to_string()))).collect();
+        for (stronger, inner) in &closures {
+            for (weaker, outer) in closures.iter().filter(|(other, _)| stronger.implies(other)) {
+                let holds = inner.as_ref().is_none_or(|inner| {
+                    outer
+                        .as_ref()
+                        .is_some_and(|outer| lies_within(inner.domains(), outer.domains()))
+                });
+                ensure(holds, || format!("{stronger} is said to imply {weaker}"))?;
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn names_read_back() {
+    for sample in levels() {
+        assert_eq!(level(&sample.to_string()), sample);
+        assert_eq!(sample.algorithms()[0], "default");
+    }
+    let list = Level::parse_list("gac,R(1,3)C,R(*,2)C").unwrap();
+    assert_eq!(list, ["gac", "r1:3", "rstar:2"].map(level));
+    for bad in ["", "r1", "r1:0", "r1:-1", "rstar:two", "singleton:", "singleton:auto", "gac:2"] {
+        assert!(bad.parse::<Level>().is_err(), "{bad:?} is no level");
+    }
+}

@@ -1,0 +1,112 @@
+//! From the text of each cell to a puzzle.
+
+use crate::alphabet::{Alphabet, is_blank_mark};
+use crate::{Digit, Digits, Puzzle, Shape};
+
+/// A cell whose text is no digit of the grid.
+pub struct BadCell {
+    pub cell: usize,
+    pub cause: String,
+}
+
+fn bad_cell(shape: Shape, alphabet: Alphabet, cell: usize, text: &str) -> BadCell {
+    let (first, last) = (alphabet.spell(1), alphabet.spell(*shape.digits().end()));
+    let name = shape.cell_name(cell);
+    let cause =
+        format!("{name} holds {text:?}, which is neither a blank nor from {first} to {last}");
+    BadCell { cell, cause }
+}
+
+/// Whether the text of a cell is a mark for "no given". An empty text is none.
+pub fn is_blank(text: &str) -> bool {
+    matches!(text.as_bytes(), &[symbol] if is_blank_mark(symbol)) || text == "-1" || text == "00"
+}
+
+/// Reads the line form, with or without pencil marks.
+pub fn from_line(line: &str) -> Result<Puzzle, String> {
+    if !line.is_ascii() {
+        let symbol = line.chars().find(|symbol| !symbol.is_ascii()).unwrap_or_default();
+        return Err(format!("{symbol:?} is neither a blank nor a digit"));
+    }
+    let length = line.len();
+    let mut shapes = [9, 16, 25].into_iter().filter_map(Shape::with_side);
+    let puzzle = match Shape::with_cells(length) {
+        Some(shape) => from_symbols(shape, line.as_bytes()),
+        None => {
+            let shape = shapes.find(|shape| shape.side().pow(3) == length);
+            from_pencil_line(shape.ok_or_else(|| wrong_length(length))?, line.as_bytes())
+        }
+    };
+    puzzle.map_err(|bad| bad.cause)
+}
+
+/// Says what the nearest usual length is.
+pub fn wrong_length(length: usize) -> String {
+    let expected = match length {
+        ..170 => "a 9 x 9 puzzle has 81",
+        170..440 => "a 16 x 16 puzzle has 256",
+        440..680 => "a 25 x 25 puzzle has 625",
+        _ => "a 9 x 9 puzzle has 81, or 729 as pencil marks",
+    };
+    format!("the line has {length} cells, but {expected}")
+}
+
+fn from_symbols(shape: Shape, symbols: &[u8]) -> Result<Puzzle, BadCell> {
+    let alphabet = Alphabet::of(shape, symbols);
+    let mut cells = Vec::with_capacity(symbols.len());
+    for (cell, &symbol) in symbols.iter().enumerate() {
+        cells.push(match alphabet.digit(shape, symbol) {
+            Some(digit) => Digits::only(digit),
+            None if is_blank_mark(symbol) => shape.all_digits(),
+            None => return Err(bad_cell(shape, alphabet, cell, &char::from(symbol).to_string())),
+        });
+    }
+    Ok(Puzzle::new(shape, alphabet, cells))
+}
+
+/// Each cell has a place for each digit, which holds that digit or a blank.
+fn from_pencil_line(shape: Shape, symbols: &[u8]) -> Result<Puzzle, BadCell> {
+    let alphabet = Alphabet::of(shape, symbols);
+    let read = |(cell, marks): (usize, &[u8])| {
+        let mark = |(place, &symbol): (Digit, &u8)| match alphabet.digit(shape, symbol) {
+            Some(digit) if digit == place => Some(Ok(digit)),
+            None if is_blank_mark(symbol) => None,
+            _ => {
+                let (name, found) = (shape.cell_name(cell), char::from(symbol));
+                let place = alphabet.spell(place);
+                let cause =
+                    format!("the pencil marks of {name} hold {found:?} in the place of {place}");
+                Some(Err(BadCell { cell, cause }))
+            }
+        };
+        shape.digits().zip(marks).filter_map(mark).collect()
+    };
+    let cells = symbols.chunks(shape.side()).enumerate().map(read).collect::<Result<_, _>>()?;
+    Ok(Puzzle::new(shape, alphabet, cells))
+}
+
+/// Reads cells that were set apart: symbols, decimal numbers, or groups of candidates.
+pub fn from_texts(shape: Shape, texts: &[&str]) -> Result<Puzzle, BadCell> {
+    if texts.iter().all(|text| text.len() <= 1) {
+        let symbols: Vec<_> =
+            texts.iter().map(|text| text.bytes().next().unwrap_or(b'.')).collect();
+        return from_symbols(shape, &symbols);
+    }
+    let blank = |text: &str| text.is_empty() || is_blank(text);
+    // A grid of candidates has no blanks, so next to a blank, 12 is a mistake and not {1, 2}.
+    let groups = shape.side() <= 9 && !texts.iter().any(|text| blank(text));
+    let alphabet =
+        if shape.side() <= 9 { Alphabet::usual(shape) } else { Alphabet::numbers(shape) };
+    let read = |(cell, &text): (usize, &&str)| {
+        let candidates = if blank(text) {
+            Some(shape.all_digits())
+        } else if groups {
+            text.bytes().map(|symbol| alphabet.digit(shape, symbol)).collect()
+        } else {
+            text.parse().ok().filter(|digit| shape.digits().contains(digit)).map(Digits::only)
+        };
+        candidates.ok_or_else(|| bad_cell(shape, alphabet, cell, text))
+    };
+    let cells = texts.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+    Ok(Puzzle::new(shape, alphabet, cells))
+}

@@ -8,4 +8,5 @@ mod explanations;
 mod harness;
 mod limits;
 mod order;
+mod recorded;
 mod searches;

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use relsieve_model::{Constraint, ConstraintId, Domain, Model, Polarity, Relation, Value, VarId};
 
+use crate::count::Frontier;
 use crate::{Cell, Grid, Position, Tile};
 
 /// The model of a position: a variable for each hidden cell, 1 for a mine, and a table for each
@@ -44,7 +45,21 @@ impl Encoding {
         encoding
     }
 
-    pub(crate) fn empty(grid: Grid) -> Self {
+    /// The clues of a game in progress, without the cells that are already decided.
+    pub(crate) fn of_frontier(frontier: &Frontier) -> Self {
+        let lattice = &frontier.lattice;
+        let mut encoding = Self::empty(lattice.grid);
+        for clue in &frontier.clues {
+            let cell = lattice.cell(clue.spot);
+            let unknown = lattice.select(clue.spot, clue.around).map(|spot| lattice.cell(spot));
+            if let Some(table) = encoding.table(cell, unknown, clue.need.try_into().ok()) {
+                encoding.post(cell, table);
+            }
+        }
+        encoding
+    }
+
+    fn empty(grid: Grid) -> Self {
         let mut model = Model::new();
         model.set_denial(denial);
         Self { model, grid, cells: Vec::new(), vars: vec![None; grid.area()], clues: Vec::new() }
@@ -61,7 +76,7 @@ impl Encoding {
 
     /// The table that puts `mines` on `hidden`, unless it says nothing. No `mines` means that the
     /// clue has too many flags around it.
-    pub(crate) fn table(
+    fn table(
         &mut self,
         clue: Cell,
         hidden: impl Iterator<Item = Cell>,
@@ -78,7 +93,7 @@ impl Encoding {
         }
     }
 
-    pub(crate) fn post(&mut self, clue: Cell, table: Constraint) {
+    fn post(&mut self, clue: Cell, table: Constraint) {
         self.model.post(table).expect("the table was made for its scope");
         self.clues.push(clue);
     }

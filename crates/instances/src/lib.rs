@@ -1,1 +1,29 @@
-//! From a path or a generator to named models, and export.
+//! The one way from a path or a generator to named models, and their export.
+//!
+//! Listing is cheap and builds no model. An [`Instance`] is a small value that can be stored or
+//! sent to another process, where [`Instance::model`] does the work.
+//!
+//! ```
+//! use relsieve_instances::{Options, list_bytes};
+//!
+//! let instances = list_bytes("corner.mine", b"2x2x1\n1H\nHH\n", &Options::default())?;
+//! assert_eq!(instances[0].model()?.variables().len(), 3);
+//! # Ok::<(), relsieve_instances::Error>(())
+//! ```
+
+mod as_text;
+mod bytes;
+mod error;
+mod format;
+mod generate;
+mod instance;
+mod listing;
+mod options;
+
+pub use bytes::{MAX_BYTES, open, read_bytes, read_text};
+pub use error::{Error, ErrorKind};
+pub use format::Format;
+pub use generate::{Family, Spec};
+pub use instance::{Content, Instance};
+pub use listing::{Listing, list, list_bytes};
+pub use options::Options;

@@ -1,7 +1,7 @@
 //! Items and options, as posed.
 
 /// One item of an option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Entry {
     /// The item's number. Primary items come first.
     pub item: u32,
@@ -159,6 +159,16 @@ impl Problem {
     /// The options that can be chosen and hold `item`, in increasing order.
     pub(crate) fn holders(&self, item: usize) -> &[Holder] {
         &self.holders[item]
+    }
+
+    /// The holders of an entry's item that cannot share it with that entry.
+    pub(crate) fn rivals(&self, entry: Entry) -> impl Iterator<Item = usize> {
+        let clashes =
+            move |holder: &&Holder| entry.colour.is_none() || holder.colour != entry.colour;
+        self.holders(entry.item as usize)
+            .iter()
+            .filter(clashes)
+            .map(|holder| holder.option as usize)
     }
 
     /// The holders of `item` in groups, of which a solution draws on at most one: each uncoloured

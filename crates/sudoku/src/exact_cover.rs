@@ -1,7 +1,9 @@
 //! Sudoku as exact cover: an option for each digit of each cell, and an item for each cell and for
 //! each digit of each unit.
 
-use relsieve_cover::{Entry, Problem};
+use std::io::{self, Write};
+
+use relsieve_cover::{Clue, Entry, Problem};
 use relsieve_model::{Model, Value, VarId};
 
 use crate::{Digit, Puzzle, Shape, Unit};
@@ -72,13 +74,23 @@ impl Shape {
 impl Puzzle {
     /// What the puzzle says of each option of [`Shape::cover`] that it speaks of: `true` for a
     /// given, and `false` for a digit that pencil marks leave out.
-    pub fn clues(&self) -> impl Iterator<Item = (usize, bool)> {
+    pub fn clues(&self) -> impl Iterator<Item = Clue> {
         let shape = self.shape();
         self.cells().iter().enumerate().flat_map(move |(cell, &candidates)| {
             let given = candidates.single().is_some();
             let digits = if given { candidates } else { shape.all_digits().without(candidates) };
             digits.iter().map(move |digit| (shape.option(cell, digit), given))
         })
+    }
+
+    /// Writes the SAT encoding of [`Shape::cover`] in DIMACS form, with the givens as unit clauses.
+    pub fn write_dimacs(&self, out: &mut impl Write) -> io::Result<()> {
+        let side = self.shape().side();
+        writeln!(
+            out,
+            "c Sudoku: variable ((r - 1) * {side} + c - 1) * {side} + d puts d in row r, column c."
+        )?;
+        self.shape().cover().write_dimacs(self.clues(), out)
     }
 
     /// The puzzle as an exact-cover problem of its own, with one option for each candidate.

@@ -40,6 +40,12 @@ impl Digits {
         self.0.is_power_of_two().then(|| self.0.trailing_zeros() as Digit)
     }
 
+    /// The digits that `other` holds too.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     /// The digits that `other` does not hold.
     #[inline]
     pub fn without(self, other: Self) -> Self {

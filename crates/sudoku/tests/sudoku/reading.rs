@@ -158,7 +158,7 @@ fn a_bad_puzzle_is_named_and_the_others_are_read() {
 
 #[test]
 fn other_texts_hold_no_puzzle() {
-    for text in ["", "some words\n", "<?xml version='1.0'?><instance/>", "3x3x1\nHHH\n111\n000"] {
+    for text in ["", "some words\n", "<?xml version='1.0'?><instance/>", "A B C\nA B\nC"] {
         assert!(read(text)[0].contains("there is no Sudoku here"), "{text}");
         assert!(!looks_like_sudoku(text));
     }

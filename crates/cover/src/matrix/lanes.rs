@@ -1,0 +1,178 @@
+//! For problems whose items have few options each, such as Sudoku and the queens.
+//!
+//! Each primary item is a 16-bit lane with a bit for each of its live options. Choosing an option
+//! ANDs all lanes with one precomputed row, and the same pass finds the smallest item. Nothing
+//! branches on the data.
+
+use super::snapshots::Snapshots;
+use super::{Matrix, Smallest};
+use crate::Problem;
+
+/// The lanes in one cache line.
+const WIDTH: usize = 32;
+
+/// The bit of a lane that is set while its item is not covered. The others stand for options.
+const OPEN: u16 = 1 << MOST_OPTIONS;
+const MOST_OPTIONS: usize = 15;
+
+/// A key holds, from the top: whether the item is covered, its lane's set bits, and its number.
+const ITEM_BITS: u32 = 10;
+
+/// The rows are read at random, so they pay only while they stay in the cache.
+const MOST_ROW_BYTES: usize = 2 << 20;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Block([u16; WIDTH]);
+
+/// The bit that stands for an option in the lane of one of its items.
+#[derive(Clone, Copy)]
+struct Place {
+    item: usize,
+    bit: u16,
+}
+
+fn clear(blocks: &mut [Block], Place { item, bit }: Place) {
+    blocks[item / WIDTH].0[item % WIDTH] &= !bit;
+}
+
+/// See the module's documentation.
+pub struct Lanes {
+    lanes: Snapshots<Block>,
+    /// The number of the item in each lane.
+    numbers: Vec<Block>,
+    /// For each option, the bits that are left after choosing it.
+    rows: Vec<Block>,
+    /// For each item, the option that each bit stands for.
+    options: Vec<[u16; MOST_OPTIONS + 1]>,
+    places: Vec<Vec<Place>>,
+    /// The least key, if the last change was a choice.
+    least_key: Option<u16>,
+}
+
+impl Lanes {
+    /// Whether the problem is narrow and small enough.
+    pub fn fits(problem: &Problem) -> bool {
+        let items = problem.primary_count();
+        let row_bytes = problem.option_count() * items.div_ceil(WIDTH) * size_of::<Block>();
+        (1..=1 << ITEM_BITS).contains(&items)
+            && row_bytes <= MOST_ROW_BYTES
+            && (0..items).all(|item| problem.holders(item).len() <= MOST_OPTIONS)
+    }
+
+    pub fn new(problem: &Problem) -> Self {
+        let blocks = problem.primary_count().div_ceil(WIDTH);
+        let mut lanes = vec![Block([0; WIDTH]); blocks];
+        let mut options = vec![[0; _]; problem.primary_count()];
+        let mut places = vec![Vec::new(); problem.option_count()];
+        for (item, options) in options.iter_mut().enumerate() {
+            let holders = problem.holders(item);
+            lanes[item / WIDTH].0[item % WIDTH] = OPEN | ((1 << holders.len()) - 1);
+            for (position, holder) in holders.iter().enumerate() {
+                options[position] = holder.option as u16;
+                places[holder.option as usize].push(Place { item, bit: 1 << position });
+            }
+        }
+        let mut rows = vec![Block([!0; WIDTH]); blocks * problem.option_count()];
+        for (option, row) in rows.chunks_mut(blocks).enumerate() {
+            places[option].iter().for_each(|&place| clear(row, Place { bit: OPEN, ..place }));
+            for rival in problem.option(option).iter().flat_map(|&entry| problem.rivals(entry)) {
+                places[rival].iter().for_each(|&place| clear(row, place));
+            }
+        }
+        let numbered = |block| Block(std::array::from_fn(|lane| (block * WIDTH + lane) as u16));
+        let numbers = (0..blocks).map(numbered).collect();
+        Self { lanes: Snapshots::new(lanes), numbers, rows, options, places, least_key: None }
+    }
+
+    #[inline(always)]
+    fn lane(&self, item: usize) -> u16 {
+        self.lanes.current[item / WIDTH].0[item % WIDTH]
+    }
+}
+
+/// The least key in each position, over some blocks.
+struct LeastKeys([u16; WIDTH]);
+
+impl LeastKeys {
+    const NONE: Self = Self([u16::MAX; WIDTH]);
+
+    #[inline(always)]
+    fn take_in(&mut self, block: &Block, numbers: &Block) {
+        for ((least, &lane), number) in self.0.iter_mut().zip(&block.0).zip(numbers.0) {
+            let key = (!lane & OPEN) | (lane.count_ones() as u16) << ITEM_BITS | number;
+            *least = key.min(*least);
+        }
+    }
+
+    #[inline(always)]
+    fn least(self) -> u16 {
+        self.0.into_iter().fold(u16::MAX, u16::min)
+    }
+}
+
+impl Matrix for Lanes {
+    #[inline(always)]
+    fn reset(&mut self) {
+        self.lanes.reset();
+        self.least_key = None;
+    }
+
+    #[inline(always)]
+    fn is_live(&self, option: usize) -> bool {
+        self.places[option].first().is_some_and(|place| self.lane(place.item) & place.bit != 0)
+    }
+
+    #[inline(always)]
+    fn exclude(&mut self, option: usize) {
+        self.places[option].iter().for_each(|&place| clear(&mut self.lanes.current, place));
+        self.least_key = None;
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, option: usize) {
+        let row = &self.rows[option * self.numbers.len()..][..self.numbers.len()];
+        let mut keys = LeastKeys::NONE;
+        for ((block, kept), numbers) in self.lanes.current.iter_mut().zip(row).zip(&self.numbers) {
+            let left = Block(std::array::from_fn(|lane| block.0[lane] & kept.0[lane]));
+            keys.take_in(&left, numbers);
+            *block = left;
+        }
+        self.least_key = Some(keys.least());
+    }
+
+    #[inline(always)]
+    fn smallest(&self) -> Option<Smallest> {
+        let key = self.least_key.unwrap_or_else(|| {
+            let mut keys = LeastKeys::NONE;
+            let blocks = self.lanes.current.iter().zip(&self.numbers);
+            blocks.for_each(|(block, numbers)| keys.take_in(block, numbers));
+            keys.least()
+        });
+        let (item, bits) = (usize::from(key) % (1 << ITEM_BITS), usize::from(key) >> ITEM_BITS);
+        (key & OPEN == 0).then(|| Smallest { item, size: bits - 1 })
+    }
+
+    #[inline(always)]
+    fn next_option(&self, item: usize, cursor: &mut usize) -> usize {
+        let position = *cursor + (self.lane(item) >> *cursor).trailing_zeros() as usize;
+        *cursor = position + 1;
+        self.options[item][position].into()
+    }
+
+    #[inline(always)]
+    fn save(&mut self, _: usize) {
+        self.lanes.save();
+    }
+
+    #[inline(always)]
+    fn restore(&mut self) {
+        self.lanes.restore();
+        self.least_key = None;
+    }
+
+    #[inline(always)]
+    fn forget(&mut self) {
+        self.lanes.forget();
+    }
+}

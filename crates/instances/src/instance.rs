@@ -67,10 +67,10 @@ pub enum Content {
 }
 
 impl Instance {
-    /// What a generator makes, under the default options.
+    /// What a generator makes.
     pub fn generated(spec: Spec) -> Self {
         let (name, family) = (spec.to_string(), spec.family.to_string());
-        Self { name, family, options: Options::default(), source: Source::Generated(spec) }
+        Self { name, family, options: spec.family.options(), source: Source::Generated(spec) }
     }
 
     /// The file, if the instance is XCSP on disk. It may be compressed, and of either version.

@@ -14,6 +14,7 @@
 mod as_text;
 mod bytes;
 mod error;
+mod export;
 mod format;
 mod generate;
 mod instance;
@@ -22,6 +23,7 @@ mod options;
 
 pub use bytes::{MAX_BYTES, open, read_bytes, read_text};
 pub use error::{Error, ErrorKind};
+pub use export::{Encoding, Export, Target};
 pub use format::Format;
 pub use generate::{Family, Spec};
 pub use instance::{Content, Instance};

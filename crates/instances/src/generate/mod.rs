@@ -2,6 +2,7 @@
 //! experiment files alike.
 
 mod dubois;
+mod puzzles;
 mod random;
 mod words;
 
@@ -13,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::{Content, Error, Format};
+use crate::{Content, Error, Format, Options};
 
 /// A family of instances, with its parameters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Subcommand)]
@@ -29,6 +30,12 @@ pub enum Family {
     /// Dubois's chain of parity constraints, which has no solution
     #[command(after_help = "Example:\n  relsieve generate dubois --degree 15")]
     Dubois(dubois::Dubois),
+    /// Minimal Sudokus with one solution
+    #[command(after_help = "Example:\n  relsieve generate sudoku --count 10 --grade sac --seed 1")]
+    Sudoku(puzzles::Sudoku),
+    /// Minesweeper positions from played games
+    #[command(after_help = "Example:\n  relsieve generate mines --board beginner --needs r1:2")]
+    Mines(puzzles::Mines),
 }
 
 /// One call of a generator. Equal calls give equal instances on every machine.
@@ -45,6 +52,16 @@ impl Family {
     pub fn format(&self) -> Format {
         match self {
             Self::Random(_) | Self::Words(_) | Self::Dubois(_) => Format::Xcsp,
+            Self::Sudoku(_) => Format::Sudoku,
+            Self::Mines(_) => Format::Mines,
+        }
+    }
+
+    /// The default options, but with a Sudoku on the model that it is graded for.
+    pub(crate) fn options(&self) -> Options {
+        match self {
+            Self::Sudoku(sudoku) => Options { model: sudoku.model, ..Options::default() },
+            _ => Options::default(),
         }
     }
 
@@ -54,6 +71,8 @@ impl Family {
             Self::Random(random) => random.counts().map(drop),
             Self::Words(words) => words.check(),
             Self::Dubois(_) => Ok(()),
+            Self::Sudoku(sudoku) => sudoku.shape().map(drop),
+            Self::Mines(mines) => mines.board().map(drop),
         };
         checked.map_err(|cause| Error::invalid(self, cause))
     }
@@ -104,8 +123,22 @@ impl Spec {
             Family::Random(random) => random.generate(rng).map(Content::Network),
             Family::Words(words) => words.generate(rng).map(Content::Network),
             Family::Dubois(dubois) => Ok(Content::Network(dubois.generate())),
+            Family::Sudoku(sudoku) => sudoku.generate(self.seed).map(Content::Sudoku),
+            Family::Mines(mines) => mines.generate(self.seed).map(Content::Mines),
         };
         made.map_err(|cause| Error::invalid(self, cause))
+    }
+
+    /// A name for its file, such as `dubois-degree-15-seed-0.xml`.
+    pub fn file_name(&self) -> String {
+        let extension = match self.family.format() {
+            Format::Xcsp => "xml",
+            Format::Sudoku => "txt",
+            Format::Mines => "mine",
+            Format::Dlx => "dlx",
+        };
+        let stem = self.to_string().replace(|c: char| !c.is_alphanumeric() && c != '.', "-");
+        format!("{stem}.{extension}")
     }
 
     /// All that the instance depends on.

@@ -128,11 +128,15 @@ def encoding(case: Case, xcsp: Path) -> Path:
 
 
 def run_gecode(case: Case, xcsp: Path, reuse: bool) -> Run:
-    saved = xcsp.with_suffix(f".{case.level.replace(':', '')}.{case.failures}.{case.solutions}.json")
+    saved = xcsp.with_suffix(
+        f".{case.level.replace(':', '')}.{case.failures}.{case.solutions}.json"
+    )
     if reuse and saved.exists():
         return Run(**json.loads(saved.read_text()))
     # Gecode stops once it is past its limit.
-    limit = ["-n", str(case.solutions)] if case.solutions else ["-a", "-fail", str(case.failures - 1)]
+    limit = (
+        ["-n", str(case.solutions)] if case.solutions else ["-a", "-fail", str(case.failures - 1)]
+    )
     done = measure(["fzn-gecode", "-s", *limit, encoding(case, xcsp)])
     found = dict(re.findall(r"mzn-stat: (\w+)=(\S+)", done.output))
     if "solveTime" not in found:
@@ -144,7 +148,11 @@ def run_gecode(case: Case, xcsp: Path, reuse: bool) -> Run:
 
 
 def arguments(case: Case, xcsp: Path) -> list[str]:
-    limit = f"--solutions {case.solutions}" if case.solutions else f"--all --max-failures {case.failures}"
+    limit = (
+        f"--solutions {case.solutions}"
+        if case.solutions
+        else f"--all --max-failures {case.failures}"
+    )
     return ["solve", str(xcsp), *f"--level {case.level} --search lex --json {limit}".split()]
 
 
@@ -162,9 +170,15 @@ def race(case: Case, folder: Path, options: argparse.Namespace) -> float:
     """Prints one line of the table, and gives its ratio."""
     xcsp = network(case, options.seed, folder)
     theirs = run_gecode(case, xcsp, options.reuse)
-    ours = min((run_relsieve(case, xcsp) for _ in range(options.repeat)), key=lambda run: run.seconds)
+    ours = min(
+        (run_relsieve(case, xcsp) for _ in range(options.repeat)), key=lambda run: run.seconds
+    )
     command = " ".join(["relsieve", *arguments(case, xcsp)])
-    if (ours.failures, ours.solutions, ours.nodes) != (theirs.failures, theirs.solutions, theirs.nodes):
+    if (ours.failures, ours.solutions, ours.nodes) != (
+        theirs.failures,
+        theirs.solutions,
+        theirs.nodes,
+    ):
         sys.exit(f"The trees differ on {command}\n  Gecode:   {theirs}\n  relsieve: {ours}")
     ratio = theirs.seconds / ours.seconds
     print(
@@ -198,7 +212,9 @@ def main() -> None:
     options = parse_options()
     if not corpus():
         print("RELSIEVE_CORPUS is not set, so the real families are skipped.", file=sys.stderr)
-    print("level    network          failures  Gecode s  relsieve s   ratio  Gecode MB  relsieve MB")
+    print(
+        "level    network          failures  Gecode s  relsieve s   ratio  Gecode MB  relsieve MB"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
@@ -206,7 +222,9 @@ def main() -> None:
             cases = [c for c in ROWS[row] if re.search(options.only, f"{c.level} {c.name}")]
             ratios = [race(c, folder, options) for c in cases if corpus() or not c.is_real]
             if ratios:
-                print(f"{row}: geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x\n")
+                print(
+                    f"{row}: geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x\n"
+                )
 
 
 if __name__ == "__main__":

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use relsieve_solver::Level;
+
 use crate::count::{Counter, Tangled};
+use crate::inference::enforce;
 use crate::knowledge::{Fact, Knowledge};
-use crate::{Cell, Position, Tile};
+use crate::{Cell, Encoding, Position, Tile};
 
 /// What makes a position impossible.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,33 +29,55 @@ pub enum Clash {
     },
 }
 
+/// An open cell and its number.
+type Clue = (Cell, u8);
+
 impl Clash {
-    /// The cause, for a position that is known to be impossible.
-    pub(crate) fn of(position: &Position) -> Self {
-        let clues: Vec<_> = position.clues().collect();
+    /// The cause, for a position that is known to be impossible. `found_by` is the level that
+    /// showed it, if one did.
+    pub(crate) fn of(position: &Position, found_by: Option<&Level>) -> Self {
+        let mut clues: Vec<_> = position.clues().collect();
         let mut counter = Counter::default();
-        let mut allowed = |clues: &[&[(Cell, u8)]]| allowed_mines(position, clues, &mut counter);
-        if let (Ok(Some(allowed)), Some(mines)) = (allowed(&[&clues]), position.mines()) {
-            return Self::Total { mines, allowed };
+        let mut count = |clues: &[Clue]| allowed_mines(position, clues, &mut counter);
+        let knowledge = |clues: &[Clue]| Knowledge::of_clues(position, None, clues.iter().copied());
+        // A cheap test narrows the search first, so that the counts are small.
+        if let Some(&clue) = clues.iter().find(|&&clue| fails_alone(position, clue)) {
+            clues = vec![clue];
+        } else if !knowledge(&clues).propagate() {
+            clues = shrink(&clues, |clues| !knowledge(clues).propagate());
+        } else {
+            match (count(&clues), position.mines(), found_by) {
+                (Ok(Some(allowed)), Some(mines), _) => return Self::Total { mines, allowed },
+                (Err(Tangled), _, Some(level)) => {
+                    let model =
+                        |clues: &[Clue]| Encoding::of_frontier(&knowledge(clues).frontier());
+                    clues = shrink(&clues, |clues| {
+                        matches!(enforce(&model(clues), level, None), Ok(None))
+                    });
+                }
+                _ => {}
+            }
         }
-        let mut core =
-            Vec::from_iter(clues.iter().copied().find(|&clue| fails_alone(position, clue)));
-        // The clue that ends the shortest prefix that clashes with the core belongs to the core.
-        let mut suspects = clues.len();
-        let lengths: Vec<_> = (0..=suspects).collect();
-        while suspects > 0 && !matches!(allowed(&[&core]), Ok(None)) {
-            let holds = |&length: &usize| !matches!(allowed(&[&core, &clues[..length]]), Ok(None));
-            suspects = lengths[..suspects].partition_point(holds) - 1;
-            core.push(clues[suspects]);
-        }
-        core.reverse();
-        let has_flag =
-            |&(cell, _): &(Cell, u8)| position.neighbours_with(cell, Tile::Flag).count() > 0;
-        Self::Clues { flagged: core.iter().any(has_flag), clues: core }
+        let clues = shrink(&clues, |clues| matches!(count(clues), Ok(None)));
+        let has_flag = |&(cell, _): &Clue| position.neighbours_with(cell, Tile::Flag).count() > 0;
+        Self::Clues { flagged: clues.iter().any(has_flag), clues }
     }
 }
 
-fn fails_alone(position: &Position, (cell, clue): (Cell, u8)) -> bool {
+/// Some of `clues`, which clash, that still do and have none to spare.
+fn shrink(clues: &[Clue], mut clash: impl FnMut(&[Clue]) -> bool) -> Vec<Clue> {
+    let lengths: Vec<_> = (0..clues.len()).collect();
+    let (mut core, mut suspects) = (Vec::new(), clues.len());
+    // The clue that ends the shortest prefix that clashes with the core belongs to the core.
+    while suspects > 0 && !clash(&core) {
+        let holds = |&length: &usize| !clash(&[&core, &clues[..length]].concat());
+        suspects = lengths[1..suspects].partition_point(holds);
+        core.insert(0, clues[suspects]);
+    }
+    core
+}
+
+fn fails_alone(position: &Position, (cell, clue): Clue) -> bool {
     let count = |tile| position.neighbours_with(cell, tile).count();
     !(count(Tile::Flag)..=count(Tile::Flag) + count(Tile::Hidden)).contains(&clue.into())
 }
@@ -60,10 +85,10 @@ fn fails_alone(position: &Position, (cell, clue): (Cell, u8)) -> bool {
 /// The least and the most mines on the board under some of its clues, unless these clash.
 fn allowed_mines(
     position: &Position,
-    clues: &[&[(Cell, u8)]],
+    clues: &[Clue],
     counter: &mut Counter,
 ) -> Result<Option<RangeInclusive<usize>>, Tangled> {
-    let mut knowledge = Knowledge::of_clues(position, None, clues.concat().into_iter());
+    let mut knowledge = Knowledge::of_clues(position, None, clues.iter().copied());
     if !knowledge.propagate() {
         return Ok(None);
     }

@@ -61,9 +61,9 @@ impl Inference {
     /// The cells that this decides. A level gives up at the deadline.
     pub fn decide(&self, position: &Position, deadline: Option<Instant>) -> Result<Decided, Error> {
         match self {
-            Self::Exact => probability::forced(position),
+            Self::Exact => Ok(probability::weigh(position)?.forced()),
             Self::Level(level) => enforce(&Encoding::new(position), level, deadline)?
-                .ok_or_else(|| Error::Impossible(Clash::of(position))),
+                .ok_or_else(|| Error::Impossible(Clash::of(position, Some(level)))),
         }
     }
 }

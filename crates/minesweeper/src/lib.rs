@@ -4,9 +4,11 @@
 //! [`Inference`] says which of its cells are decided, and [`probabilities`] counts its layouts.
 //! A [`Game`] hides a [`Layout`] from a [`Player`], and a [`Series`] plays many.
 
+mod analysis;
 mod board;
 mod clash;
 mod count;
+pub mod draw;
 mod encoding;
 mod error;
 mod game;
@@ -22,6 +24,7 @@ mod probability;
 mod read;
 mod series;
 
+pub use analysis::{Analysis, Finding};
 pub use board::{Board, BoardError, Cell, Grid, MAX_CELLS};
 pub use clash::Clash;
 pub use encoding::Encoding;

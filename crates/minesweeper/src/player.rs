@@ -76,7 +76,7 @@ impl Player {
             }
         }
         self.seen = opened.len();
-        let impossible = || Error::Impossible(Clash::of(position));
+        let impossible = || Error::Impossible(Clash::of(position, None));
         if self.has_gac && !self.knowledge.propagate() {
             return Err(impossible());
         }

@@ -2,7 +2,7 @@
 
 use crate::count::{Census, Counter};
 use crate::knowledge::{Fact, Knowledge};
-use crate::{Cell, Clash, Decided, Error, Position, Tile};
+use crate::{Cell, Clash, Decided, Error, Grid, Position, Tile};
 
 /// The exact chance of a mine on each cell of a position.
 #[derive(Clone, Debug)]
@@ -13,16 +13,21 @@ pub struct Probabilities {
 }
 
 impl Probabilities {
+    /// The cells.
+    pub fn grid(&self) -> Grid {
+        self.position.grid()
+    }
+
     /// The chance that a cell is a mine, unless it is open. It is exactly 0 or 1 only if the cell
     /// is forced.
     pub fn of(&self, cell: Cell) -> Option<f64> {
         let is_open = matches!(self.position.tile(cell), Tile::Open(_));
-        (!is_open).then(|| self.risks[self.position.grid().index(cell)])
+        (!is_open).then(|| self.risks[self.grid().index(cell)])
     }
 
     /// [`Probabilities::of`] every cell, row by row.
     pub fn rows(&self) -> Vec<Vec<Option<f64>>> {
-        let grid = self.position.grid();
+        let grid = self.grid();
         let row = |y| (0..grid.width()).map(|x| self.of(Cell { x, y })).collect();
         (0..grid.height()).map(row).collect()
     }
@@ -58,12 +63,8 @@ pub fn probabilities(position: &Position) -> Result<Probabilities, Error> {
     weigh(position)
 }
 
-/// The cells that all layouts agree on. If the position has no mine count, the clues alone decide.
-pub(crate) fn forced(position: &Position) -> Result<Decided, Error> {
-    Ok(weigh(position)?.forced())
-}
-
-fn weigh(position: &Position) -> Result<Probabilities, Error> {
+/// As [`probabilities`]. With no mine count, the result tells only which cells the clues force.
+pub(crate) fn weigh(position: &Position) -> Result<Probabilities, Error> {
     let mut counter = Counter::default();
     let (knowledge, census) = survey(position, &mut counter)?;
     let mut risks = Vec::with_capacity(position.grid().area());
@@ -88,5 +89,5 @@ pub(crate) fn survey(
             return Ok((knowledge, census));
         }
     }
-    Err(Error::Impossible(Clash::of(position)))
+    Err(Error::Impossible(Clash::of(position, None)))
 }

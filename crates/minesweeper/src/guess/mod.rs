@@ -11,6 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use outlook::Outlook;
+use serde::{Serialize, Serializer};
 
 use crate::count::Counter;
 use crate::knowledge::Fact;
@@ -50,7 +51,7 @@ impl FromStr for Policy {
 }
 
 /// A cell to click, and why.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Guess {
     /// The cell.
     pub cell: Cell,
@@ -60,7 +61,7 @@ pub struct Guess {
     pub reason: Reason,
 }
 
-/// Why a cell is the one to click. It is displayed as a clause.
+/// Why a cell is the one to click. It is displayed and serialised as a clause.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     /// It is safe.
@@ -117,6 +118,12 @@ impl fmt::Display for Reason {
             ),
             Self::Safest => write!(f, "it is the safest, and no cell near that risk tells more"),
         }
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

@@ -1,0 +1,49 @@
+mod analyze;
+mod play;
+
+use std::process::ExitCode;
+
+use comfy_table::{CellAlignment, Table, presets};
+use relsieve_minesweeper::Inference;
+
+/// Analyse Minesweeper positions, and play games, by level
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  relsieve mines analyze instances/mines/ladder.mine
+  relsieve mines play --board expert --games 1000")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(alias = "analyse")]
+    Analyze(analyze::Args),
+    Play(play::Args),
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    match args.command {
+        Command::Analyze(args) => analyze::run(args),
+        Command::Play(args) => play::run(args),
+    }
+}
+
+/// A list that clap takes for one value, since a comma inside parentheses does not split it.
+type Levels = Vec<Inference>;
+
+/// A table with a name at the left of each row, and figures after it.
+fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index == 0 {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt()
+}

@@ -1,1 +1,2 @@
 //! Tests that run the `relsieve` binary as a user would.
+mod dragnet;

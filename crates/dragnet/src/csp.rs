@@ -1,0 +1,89 @@
+//! The chains of one length as a constraint problem.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use relsieve_model::{Constraint, Domain, Expr, Model, Op, Polarity, Relation, Value};
+use relsieve_solver::{Config, Error, Level, Search, Solver};
+use rustc_hash::FxHashSet;
+
+/// The sender's number, the receiver's, and the date as yyyymmdd.
+pub(crate) type Link = [Value; 3];
+
+/// A table's index grows with its rows times its values, so larger ones are solved in parts.
+const MOST_ROWS: usize = 2048;
+
+/// For each position in a chain, the links that may stand there, sorted.
+#[derive(Clone)]
+pub(crate) struct Tables(Vec<Vec<Link>>);
+
+impl Tables {
+    /// Keeps the links whose sender can be the receiver of the link before.
+    pub fn new(mut tables: Vec<Vec<Link>>) -> Self {
+        for i in 1..tables.len() {
+            let reached: FxHashSet<_> = tables[i - 1].iter().map(|link| link[1]).collect();
+            tables[i].retain(|link| reached.contains(&link[0]));
+        }
+        Self(tables)
+    }
+
+    /// The variables are `person0`, then `person1` and, if dated, `date1`, and so on.
+    pub fn model(&self, is_dated: bool) -> Model {
+        let column = |table: &[Link], at: usize| -> Domain {
+            // XCSP has no empty domain. An empty table rules the stand-in value out.
+            if table.is_empty() { [0].into() } else { table.iter().map(|link| link[at]).collect() }
+        };
+        let mut model = Model::new();
+        let mut people = vec![model.variable("person0", column(&self.0[0], 0))];
+        let (mut dates, mut constraints) = (Vec::new(), Vec::new());
+        for (i, table) in (1..).zip(&self.0) {
+            people.push(model.variable(format!("person{i}"), column(table, 1)));
+            let mut scope = people[i - 1..].to_vec();
+            if is_dated {
+                dates.push(model.variable(format!("date{i}"), column(table, 2)));
+                scope.push(dates[i - 1]);
+            }
+            let cells = table.iter().flat_map(|link| &link[..scope.len()]).copied().collect();
+            let relation = Relation::new(Polarity::Allowed, scope.len(), cells);
+            constraints.push(Constraint::table(scope, relation));
+        }
+        let in_order = Arc::new(Expr::apply(Op::Le, [Expr::Arg(0), Expr::Arg(1)]));
+        constraints.extend(
+            dates.windows(2).map(|two| Constraint::predicate(two.to_vec(), in_order.clone())),
+        );
+        constraints.push(Constraint::all_different(people));
+        for constraint in constraints {
+            model.post(constraint).expect("each scope is made to fit its rule");
+        }
+        model
+    }
+
+    /// Calls `visit` on each solution of [`Tables::model`], in lexicographic order.
+    pub fn solve<B>(
+        self,
+        is_dated: bool,
+        mut visit: impl FnMut(&[Value]) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Error> {
+        let config = Config::new(Level::gac(), Search::Lex);
+        let (mut parts, mut flow) = (vec![self], ControlFlow::Continue(()));
+        while flow.is_continue()
+            && let Some(Self(mut tables)) = parts.pop()
+        {
+            if tables.iter().any(Vec::is_empty) {
+                continue;
+            }
+            let is_large = tables.iter().any(|table| table.len() > MOST_ROWS);
+            if is_large && let Some(at) = tables.iter().position(|table| table.len() > 1) {
+                let (mut later, half) = (tables.clone(), tables[at].len() / 2);
+                later[at] = tables[at].split_off(half);
+                parts.extend([Self::new(later), Self::new(tables)]);
+                continue;
+            }
+            Solver::new(&Self(tables).model(is_dated), &config)?.solve_with(None, |solution| {
+                flow = visit(solution);
+                if flow.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        }
+        Ok(flow)
+    }
+}

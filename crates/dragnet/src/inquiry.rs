@@ -1,0 +1,147 @@
+//! From a question to its chains, one length at a time.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use relsieve_model::Value;
+use relsieve_solver::Error;
+
+use crate::csp::{Link, Tables};
+use crate::dead_ends::drop_dead_ends;
+use crate::rules::{Step, deduce};
+use crate::{Contacts, Date, Person};
+
+/// Who could have passed information to whom?
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Those who had the information.
+    pub sources: Vec<Person>,
+    /// Where chains end. `None` stands for anyone.
+    pub target: Option<Person>,
+    /// The most people between the two ends of a chain.
+    pub max_between: Option<u32>,
+}
+
+/// One way that the information could have gone.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Chain {
+    /// From the source to the target. No one is there twice.
+    pub people: Vec<Person>,
+    /// The date of each link. Empty if dates play no part.
+    pub dates: Vec<Date>,
+}
+
+/// A query, with what the Datalog rules deduce about it.
+pub struct Inquiry<'c> {
+    contacts: &'c Contacts,
+    query: &'c Query,
+    suspects: Vec<Person>,
+    steps: Vec<Step>,
+    /// Those whom a step names, by name. Their positions are their values in the CSP.
+    people: Vec<Person>,
+    numbers: Vec<Value>,
+}
+
+impl<'c> Inquiry<'c> {
+    /// Runs the rules.
+    pub fn new(contacts: &'c Contacts, query: &'c Query) -> Self {
+        let (suspects, mut steps) = deduce(contacts, query, true);
+        if let Some(target) = query.target {
+            drop_dead_ends(&mut steps, target, contacts.population());
+        }
+        let mut people: Vec<_> = steps.iter().flat_map(|step| [step.from, step.to]).collect();
+        people.sort_unstable();
+        people.dedup();
+        people.sort_unstable_by_key(|&person| contacts.name(person));
+        let mut numbers = vec![0; contacts.population()];
+        for (number, person) in (0..).zip(&people) {
+            numbers[person.0 as usize] = number;
+        }
+        let mut inquiry = Self { contacts, query, suspects, steps: Vec::new(), people, numbers };
+        steps.sort_unstable_by_key(|step| inquiry.link(step));
+        inquiry.steps = steps;
+        inquiry
+    }
+
+    /// The sources that some chain starts from.
+    pub fn suspects(&self) -> &[Person] {
+        &self.suspects
+    }
+
+    /// Calls `visit` on each chain until it breaks: shortest first, then by names and dates.
+    pub fn for_each_chain<B>(
+        &self,
+        mut visit: impl FnMut(&Chain) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Error> {
+        let is_dated = self.contacts.is_dated();
+        let shortest = self.steps.iter().map(|step| step.before + 1 + step.after).min();
+        let most_between = self.query.max_between.map_or(usize::MAX, |most| most as usize);
+        let mut chain = Chain::default();
+        for links in shortest.unwrap_or(1) as usize..self.people.len() {
+            if links - 1 > most_between {
+                break;
+            }
+            let mut is_found = false;
+            let flow = self.tables(links, true).solve(is_dated, |solution| {
+                is_found = true;
+                self.decode(solution, &mut chain);
+                visit(&chain)
+            })?;
+            if flow.is_break() {
+                return Ok(flow);
+            }
+            // A length with no chain may lie between two that have one. But a longer chain has
+            // to start with this many links, none of which reaches the target.
+            let stop = |_: &[Value]| ControlFlow::Break(());
+            if !is_found && self.tables(links, false).solve(is_dated, stop)?.is_continue() {
+                break;
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Writes the CSP of the chains with exactly `between` people between their ends as XCSP3,
+    /// and then a comment that says whom each value stands for.
+    pub fn write_xcsp3(&self, between: u32, out: &mut impl Write) -> io::Result<()> {
+        let model = self.tables(between as usize + 1, true).model(self.contacts.is_dated());
+        relsieve_xcsp::write(&model, out)?;
+        writeln!(out, "<!-- The values of the person variables:")?;
+        for (number, &person) in self.people.iter().enumerate() {
+            // Two hyphens would end the comment.
+            let name = format!("{:?}", self.contacts.name(person)).replace("--", "-\\u{2d}");
+            writeln!(out, "{number} {name}")?;
+        }
+        writeln!(out, "-->")
+    }
+
+    fn link(&self, step: &Step) -> Link {
+        let number = |person: Person| self.numbers[person.0 as usize];
+        [number(step.from), number(step.to), step.date.0]
+    }
+
+    /// The tables of the chains of `links` links, or, unless `arrives`, of the starts of longer ones.
+    fn tables(&self, links: usize, arrives: bool) -> Tables {
+        let mut tables = vec![Vec::new(); links];
+        for step in &self.steps {
+            let end = if arrives { links.saturating_sub(step.after as usize) } else { links };
+            let is_last = Some(step.to) == self.query.target;
+            let start = if is_last { links - usize::from(arrives) } else { 0 };
+            for position in start.max(step.before as usize)..end {
+                tables[position].push(self.link(step));
+            }
+        }
+        Tables::new(tables)
+    }
+
+    fn decode(&self, solution: &[Value], chain: &mut Chain) {
+        chain.people.clear();
+        chain.dates.clear();
+        for (i, &value) in solution.iter().enumerate() {
+            if self.contacts.is_dated() && i > 0 && i % 2 == 0 {
+                chain.dates.push(Date(value));
+            } else {
+                chain.people.push(self.people[value as usize]);
+            }
+        }
+    }
+}

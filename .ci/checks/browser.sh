@@ -1,0 +1,22 @@
+#!/bin/bash
+# Lints and type-checks the explore page, and drives its three views in headless Chromium.
+set -euo pipefail
+: "${RELSIEVE:?set RELSIEVE to the relsieve binary}"
+RELSIEVE=$(realpath "$RELSIEVE")
+cd "$(dirname "$0")/../../crates/explore"
+
+missing=()
+command -v chromium >/dev/null || missing+=(chromium fonts-dejavu-core)
+command -v npm >/dev/null || missing+=(npm)
+if ((${#missing[@]})); then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+fi
+
+# A copy keeps node_modules out of the checkout.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -r browser page eslint.config.js package.json tsconfig.json "$scratch"
+cd "$scratch"
+npm install --silent --no-audit --no-fund --ignore-scripts
+CHROMIUM=$(command -v chromium) npm test

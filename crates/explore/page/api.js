@@ -1,0 +1,32 @@
+/** @import { Answers } from "./types.js" */
+
+/**
+ * Asks the server. Aborting `signal` also stops the engine's work on the question.
+ * @template {keyof Answers} Action
+ * @param {Action} action
+ * @param {object} details
+ * @param {AbortSignal | null} signal
+ * @returns {Promise<Answers[Action]>}
+ */
+export async function ask(action, details = {}, signal = null) {
+  const job = crypto.randomUUID();
+  const cancel = () => void ask("cancel", { job }).catch(console.warn);
+  signal?.addEventListener("abort", cancel);
+  try {
+    const body = JSON.stringify({ action, job, ...details });
+    const response = await fetch("api", { method: "POST", body, signal }).catch(() => {
+      throw new Error("relsieve does not answer: is it still running?");
+    });
+    const answer = await response.json();
+    signal?.throwIfAborted();
+    if (!response.ok) throw new Error(answer.error);
+    return answer;
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,84 @@
+use relsieve_solver::{Level, Search};
+
+use crate::{Goal, Limits, Setup};
+
+/// The choices whose product gives the setups of an experiment.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// The levels to maintain.
+    pub levels: Vec<Level>,
+    /// Each level runs with those of these that it has, or else with its default.
+    /// `all` stands for every algorithm.
+    pub algorithms: Vec<String>,
+    /// Levels to enforce at the root first; `None` for no preprocessing.
+    pub preprocess: Vec<Option<Level>>,
+    /// The searches, which a run that stops at the root ignores.
+    pub searches: Vec<Search>,
+    /// How far each run goes.
+    pub goal: Goal,
+    /// What each run may spend.
+    pub limits: Limits,
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self {
+            levels: Level::defaults(),
+            algorithms: Vec::new(),
+            preprocess: vec![None],
+            searches: vec![Search::DomDdeg],
+            goal: Goal::default(),
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Grid {
+    /// The distinct setups, or the reason why an algorithm has no place among them.
+    pub fn setups(&self) -> Result<Vec<Setup>, String> {
+        self.check_algorithms()?;
+        let mut setups = Vec::new();
+        for level in &self.levels {
+            for algorithm in self.algorithms_of(level) {
+                for preprocess in &self.preprocess {
+                    for search in &self.searches {
+                        let setup = Setup {
+                            algorithm: (algorithm != "default").then(|| algorithm.to_owned()),
+                            preprocess: preprocess.as_ref().map(Level::to_string),
+                            search: (self.goal != Goal::Root).then(|| search.to_string()),
+                            ..Setup::new(level.to_string(), self.goal, self.limits)
+                        };
+                        if !setups.contains(&setup) {
+                            setups.push(setup);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(setups)
+    }
+
+    fn algorithms_of(&self, level: &Level) -> Vec<&'static str> {
+        let known = level.algorithms();
+        let named = |name| known.iter().copied().filter(move |known| selects(name, known));
+        let chosen: Vec<_> = self.algorithms.iter().flat_map(|name| named(name)).collect();
+        if chosen.is_empty() { vec!["default"] } else { chosen }
+    }
+
+    fn check_algorithms(&self) -> Result<(), String> {
+        let mut known: Vec<_> = self.levels.iter().flat_map(Level::algorithms).collect();
+        known.sort_unstable();
+        known.dedup();
+        match self.algorithms.iter().find(|name| !known.iter().any(|known| selects(name, known))) {
+            Some(name) => Err(format!(
+                "none of the levels has the algorithm `{name}`: use all, {}",
+                known.join(", ")
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn selects(name: &str, algorithm: &str) -> bool {
+    ["all", algorithm].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
+}

@@ -1,0 +1,109 @@
+//! Runs on one instance must agree.
+
+use std::collections::HashMap;
+
+use relsieve_lab::{Archive, Goal, Outcome, Record, Root};
+use relsieve_solver::Level;
+
+use crate::label::labels;
+
+/// A sentence for each instance on which two runs contradict each other.
+pub fn contradictions(archive: &Archive) -> Vec<String> {
+    let mut repeats: HashMap<&str, Vec<&Record>> = HashMap::new();
+    for record in &archive.repeats {
+        repeats.entry(&record.subject.content).or_default().push(record);
+    }
+    let mut order = Order::default();
+    let instances = archive.records.chunk_by(|a, b| a.subject.instance == b.subject.instance);
+    let check = |runs: &'_ [Record]| {
+        let subject = &runs[0].subject;
+        let repeats = repeats.get(&*subject.content).into_iter().flatten().copied();
+        let runs: Vec<_> = runs.iter().chain(repeats).collect();
+        let cause = answers(&runs).or_else(|| closures(&runs, &mut order))?;
+        Some(format!("{}: {cause}", subject.instance))
+    };
+    instances.filter_map(check).collect()
+}
+
+fn names(a: &Record, b: &Record) -> [String; 2] {
+    if a.setup == b.setup {
+        return [a.setup.level.clone(), format!("another run of {}", b.setup.level)];
+    }
+    labels(&[&a.setup, &b.setup]).try_into().expect("there is a label for each setup")
+}
+
+/// A run that found more solutions than another has proved there to be.
+fn answers(runs: &[&Record]) -> Option<String> {
+    let at_least = |run: &Record| match run.measures.outcome {
+        Outcome::Sat => run.measures.solutions.max(1),
+        Outcome::Crash => 0,
+        _ => run.measures.solutions,
+    };
+    let exactly = |run: &Record| match (run.measures.outcome, run.setup.goal) {
+        (Outcome::Unsat, _) => Some(0),
+        (Outcome::Sat, Goal::All) => Some(run.measures.solutions),
+        _ => None,
+    };
+    let counts = runs.iter().filter_map(|&run| Some((exactly(run)?, run)));
+    let (total, counter) = counts.min_by_key(|&(total, _)| total)?;
+    // Among equals, another run makes the better witness.
+    let finder = runs.iter().max_by_key(|&&run| (at_least(run), !std::ptr::eq(run, counter)))?;
+    let found = at_least(finder);
+    let [counter, finder] = (found > total).then(|| names(counter, finder))?;
+    Some(match total {
+        0 => format!("{counter} says unsat, but {finder} says sat"),
+        _ => format!("{counter} counts {total} solutions, but {finder} found {found}"),
+    })
+}
+
+/// A level whose domains at the root do not lie within those of a level that it implies.
+fn closures(runs: &[&Record], order: &mut Order) -> Option<String> {
+    let mut distinct: Vec<(&Record, &Root)> = Vec::new();
+    for (run, root) in runs.iter().filter_map(|&run| Some((run, run.measures.root.as_ref()?))) {
+        let repeats = |(other, its_root): &(&Record, &Root)| {
+            let same_levels = levels(other).eq(levels(run));
+            same_levels && (its_root.values, &its_root.domains) == (root.values, &root.domains)
+        };
+        if !distinct.iter().any(repeats) {
+            distinct.push((run, root));
+        }
+    }
+    for &(strong, kept) in &distinct {
+        for &(weak, allowed) in &distinct {
+            // A subset of the same size is the same set, which the hashes show.
+            let within = kept.values < allowed.values
+                || (kept.values == allowed.values && kept.domains == allowed.domains);
+            if !within && order.covers(strong, weak) {
+                let ([strong, weak], [kept, allowed]) =
+                    (names(strong, weak), [kept.values, allowed.values]);
+                return Some(format!(
+                    "{strong} is at least as strong as {weak}, but at the root it leaves values \
+                     that the other removes ({kept} left against {allowed})"
+                ));
+            }
+        }
+    }
+    None
+}
+
+fn levels(run: &Record) -> impl Iterator<Item = &str> {
+    run.setup.preprocess.as_deref().into_iter().chain([run.setup.level.as_str()])
+}
+
+/// The order of the levels by name, remembered.
+#[derive(Default)]
+struct Order(HashMap<[String; 2], bool>);
+
+impl Order {
+    /// Whether one level that `strong` enforced at the root implies all those that `weak` did.
+    fn covers(&mut self, strong: &Record, weak: &Record) -> bool {
+        levels(strong).any(|strong| levels(weak).all(|weak| self.implies(strong, weak)))
+    }
+
+    fn implies(&mut self, strong: &str, weak: &str) -> bool {
+        // `auto` promises no closure, and a level of another build may be unknown to this one.
+        let exact = |name: &str| name.parse::<Level>().ok().filter(|level| *level != Level::auto());
+        let implies = || exact(strong).zip(exact(weak)).is_some_and(|(a, b)| a.implies(&b));
+        *self.0.entry([strong.into(), weak.into()]).or_insert_with(implies)
+    }
+}

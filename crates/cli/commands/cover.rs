@@ -1,8 +1,114 @@
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
+use anyhow::Context;
+use relsieve_cover::{Engine, Limits, Outcome, Problem, Solver};
+use serde_json::json;
+
+/// Solve an exact-cover problem in Knuth's format
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  relsieve cover instances/cover/queens-8.dlx --all
+  relsieve cover instances/cover/queens-8.dlx --solutions 3 --print")]
+pub struct Args {
+    /// A line of items, then one option a line; - for standard input
+    file: PathBuf,
+    /// Count all solutions
+    #[arg(long, conflicts_with = "solutions")]
+    all: bool,
+    /// Stop at N solutions
+    #[arg(long, value_name = "N", default_value = "1")]
+    solutions: NonZeroU64,
+    /// Print every solution, not only the first
+    #[arg(long, conflicts_with = "json")]
+    print: bool,
+    /// What solves
+    #[arg(long, value_name = "E", default_value = "dlx", ignore_case = true)]
+    engine: EngineName,
+    /// Give up after T seconds
+    #[arg(long, value_name = "T", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    /// Algorithm X on bitsets
+    Dlx,
+    /// The same search on Knuth's Dancing Links
+    Links,
+    /// A SAT solver
+    Sat,
+}
+
+pub fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let limits = Limits {
+        solutions: (!args.all).then_some(args.solutions.get()),
+        deadline: args.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+        failures: None,
+    };
+    let text = relsieve_instances::read_text(&args.file)?;
+    let problem: Problem = text.parse().with_context(|| args.file.display().to_string())?;
+    let engine = match args.engine {
+        EngineName::Dlx => Engine::Bitsets,
+        EngineName::Links => Engine::Links,
+        EngineName::Sat => Engine::Sat,
+    };
+    let mut out = BufWriter::new(io::stdout().lock());
+    let (mut shown, mut written) = (0, Ok(()));
+    let outcome = Solver::new(&problem, engine).solve_with([], limits, |options| {
+        if args.print || (shown == 0 && !args.json) {
+            shown += 1;
+            written = write_solution(&mut out, &problem, shown, options);
+        }
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written?;
+    let sound = outcome.solution.as_ref().is_none_or(|options| problem.is_solution(options));
+    anyhow::ensure!(sound, "internal error: the engine found options that are no solution");
+    let Outcome { solutions, complete, solution, decisions, failures } = outcome;
+    let status = match (solutions, complete) {
+        (1.., _) => "sat",
+        (0, true) => "unsat",
+        (0, false) => "unknown",
+    };
+    if args.json {
+        let json = json!({
+            "status": status, "solutions": solutions, "complete": complete, "solution": solution,
+            "decisions": decisions, "failures": failures,
+        });
+        writeln!(out, "{json}")?;
+    } else {
+        let extent = if complete { "in all" } else { "before the search stopped" };
+        let plural = if solutions == 1 { "" } else { "s" };
+        writeln!(
+            out,
+            "{solutions} solution{plural} {extent}; decisions {decisions}, failures {failures}"
+        )?;
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_solution(
+    out: &mut impl Write,
+    problem: &Problem,
+    number: u64,
+    options: &[usize],
+) -> io::Result<()> {
+    let mut options = options.to_vec();
+    options.sort_unstable();
+    let width = problem.option_count().to_string().len();
+    writeln!(out, "solution {number}")?;
+    options.into_iter().try_for_each(|o| writeln!(out, "  {o:>width$}: {}", problem.spell(o)))
 }

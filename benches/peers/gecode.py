@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Races relsieve against Gecode on the same search trees, and stops if the trees differ.
 
-Both look for all solutions under the lex order, up to a limit at which Gecode needs 1 to 2 s.
+Both look for all solutions under the lex order, up to as many failures as take Gecode 1 to 2 s.
 Gecode runs a relational level on its encoding. A ratio is Gecode's search time over relsieve's
 whole process. Needs fzn-gecode, GNU time and `cargo build --release`; the real families also
 need RELSIEVE_CORPUS.
@@ -22,17 +22,16 @@ from processes import RELSIEVE, corpus, measure, relsieve_to_file
 
 @dataclass(frozen=True)
 class Case:
-    """A network, from the arguments of `generate` or a path in the corpus, and where to stop."""
+    """A network, from the arguments of `generate` or a path in the corpus, and a limit."""
 
     level: str
     name: str
+    failures: int
     source: str
-    failures: int = 0
-    solutions: int = 0
 
     @property
     def is_real(self) -> bool:
-        return self.source.endswith(".lzma")
+        return "/" in self.source
 
 
 def tables(arity: int, variables: int, domain: int, constraints: int, tuples: int) -> str:
@@ -46,50 +45,52 @@ def words(rows: int, columns: int, count: int) -> str:
     return f"words --rows {rows} --columns {columns} --words {count}"
 
 
+OGD = "crossword-ogd/Crossword-m18-ogd2008-vg"
 ROWS = {
     "gac": [
-        Case("gac", "arity3-50", tables(3, 44, 4, 250, 50)),
-        Case("gac", "arity3-88", tables(3, 34, 6, 68, 88)),
-        Case("gac", "arity3-3000", tables(3, 20, 20, 62, 3000)),
-        Case("gac", "arity5-900", tables(5, 22, 6, 20, 900)),
-        Case("gac", "arity8-7000", tables(8, 22, 4, 14, 7000)),
-        Case("gac", "arity10-100000", tables(10, 19, 5, 7, 100_000)),
-        Case("gac", "words5x6", words(5, 6, 2500)),
-        Case("gac", "words7x7", words(7, 7, 30_000)),
-        Case("gac", "crossword-lex", "crossword-lex/Crossword-lex-vg-5-6.xml.lzma"),
-        Case("gac", "crossword-ogd", "crossword-ogd/Crossword-m18-ogd2008-vg-08-09_c18.xml.lzma"),
-        Case("gac", "renault", "modifiedRenault/RenaultMod-01.xml.lzma"),
-        Case("gac", "tsp", "tsp/TravellingSalesman-25-003_X2.xml.lzma"),
-        Case("gac", "bdd", "bdd/bdd-18-21-2-133-78-01.xml.lzma"),
-        Case("gac", "aim", "aim-200/aim-200-2-0-unsat-1.xml.lzma"),
-        Case("gac", "nonogram", "nonogram/Nonogram-039-ternary-table_c23.xml.lzma"),
+        Case("gac", "arity3-50", 40_000, tables(3, 44, 4, 250, 50)),
+        Case("gac", "arity3-88", 100_000, tables(3, 34, 6, 68, 88)),
+        Case("gac", "arity3-3000", 32_000, tables(3, 20, 20, 62, 3000)),
+        Case("gac", "arity5-900", 100_000, tables(5, 22, 6, 20, 900)),
+        Case("gac", "arity8-7000", 200_000, tables(8, 22, 4, 14, 7000)),
+        Case("gac", "arity10-100000", 200_000, tables(10, 19, 5, 7, 100_000)),
+        Case("gac", "words5x6", 50_000, words(5, 6, 2500)),
+        Case("gac", "words7x7", 28_000, words(7, 7, 30_000)),
+        Case("gac", "crossword7x8", 10_000, f"{OGD}-07-08_c18"),
+        Case("gac", "crossword8x9", 9000, f"{OGD}-08-09_c18"),
+        Case("gac", "renault", 250_000, "modifiedRenault/RenaultMod-01"),
+        Case("gac", "tsp", 10_000, "tsp/TravellingSalesman-25-003_X2"),
+        # Gecode takes half a minute and 5.5 GB to read this one.
+        Case("gac", "bdd", 20_000, "bdd/bdd-18-21-2-133-78-01"),
+        Case("gac", "aim", 110_000, "aim-200/aim-200-2-0-unsat-1"),
+        Case("gac", "nonogram", 6000, "nonogram/Nonogram-039-ternary-table_c23"),
     ],
     "binary": [
-        Case("gac", "dense12", tables(2, 28, 12, 270, 111)),
-        Case("gac", "dense30", tables(2, 20, 30, 190, 625)),
-        Case("gac", "sparse10", tables(2, 100, 10, 400, 56)),
-        Case("gac", "sparse100", tables(2, 30, 100, 70, 1350)),
-        Case("gac", "qcp", "qcp-qwh/qcp-15-120-10_X2.xml.lzma"),
-        Case("gac", "qwh", "qcp-qwh/qwh-20-166-0_X2.xml.lzma"),
+        Case("gac", "dense12", 26_000, tables(2, 28, 12, 270, 111)),
+        Case("gac", "dense30", 17_000, tables(2, 20, 30, 190, 625)),
+        Case("gac", "sparse10", 18_000, tables(2, 100, 10, 400, 56)),
+        Case("gac", "sparse100", 10_000, tables(2, 30, 100, 70, 1350)),
+        Case("gac", "qcp", 25_000, "qcp-qwh/qcp-15-120-10_X2"),
+        Case("gac", "qwh", 16_000, "qcp-qwh/qwh-20-166-0_X2"),
     ],
     "pairs": [
-        Case("r1:2", "arity3", tables(3, 36, 6, 72, 88)),
-        Case("r1:2", "arity4", tables(4, 36, 4, 56, 104)),
-        Case("r1:2", "arity5", tables(5, 40, 3, 46, 92)),
-        Case("rstar:2", "arity3", tables(3, 36, 6, 72, 88)),
-        Case("rstar:2", "arity5", tables(5, 26, 6, 23, 1000)),
-        Case("rstar:2", "arity8", tables(8, 28, 4, 18, 7500)),
-        Case("rstar:2", "dubois", "dubois --degree 24"),
-        Case("rstar:2", "aim", "aim-200/aim-200-2-0-unsat-1.xml.lzma"),
+        Case("r1:2", "arity3", 42_000, tables(3, 40, 6, 80, 88)),
+        Case("r1:2", "arity4", 28_000, tables(4, 36, 4, 56, 104)),
+        Case("r1:2", "arity5", 17_000, tables(5, 40, 3, 46, 92)),
+        Case("rstar:2", "arity3", 36_000, tables(3, 42, 6, 84, 88)),
+        Case("rstar:2", "arity5", 7500, tables(5, 26, 6, 23, 1000)),
+        Case("rstar:2", "arity8", 950, tables(8, 28, 4, 18, 7500)),
+        Case("rstar:2", "dubois", 650_000, "dubois --degree 24"),
+        Case("rstar:2", "aim", 90_000, "aim-200/aim-200-2-0-unsat-1"),
     ],
     "triples": [
-        Case("r1:3", "binary", tables(2, 60, 8, 260, 39)),
-        Case("r1:3", "arity3", tables(3, 64, 4, 95, 25)),
-        Case("r1:3", "arity4", tables(4, 64, 3, 62, 26)),
-        Case("rstar:3", "binary", tables(2, 60, 8, 260, 39)),
-        Case("rstar:3", "arity3", tables(3, 64, 4, 95, 25)),
-        Case("rstar:3", "arity4", tables(4, 64, 3, 62, 26)),
-        Case("rstar:3", "aim", "aim-200/aim-200-1-6-sat-1.xml.lzma"),
+        Case("r1:3", "binary", 9000, tables(2, 90, 8, 400, 40)),
+        Case("r1:3", "arity3", 12_000, tables(3, 120, 4, 176, 25)),
+        Case("r1:3", "arity4", 12_000, tables(4, 64, 3, 62, 26)),
+        Case("rstar:3", "binary", 3500, tables(2, 90, 8, 400, 40)),
+        Case("rstar:3", "arity3", 4200, tables(3, 120, 4, 176, 25)),
+        Case("rstar:3", "arity4", 2200, tables(4, 90, 3, 87, 26)),
+        Case("rstar:3", "dubois", 600_000, "dubois --degree 26"),
     ],
 }
 
@@ -108,11 +109,11 @@ class Run:
 def network(case: Case, seed: int, folder: Path) -> Path:
     """The XCSP file of a case, which is plain, as Gecode's input is."""
     stem = Path(case.source).name if case.is_real else f"{case.source} --seed {seed}"
-    path = folder / (re.sub(r"\W+", "-", stem.removesuffix(".xml.lzma")) + ".xml")
+    path = folder / (re.sub(r"\W+", "-", stem) + ".xml")
     if not path.exists():
         public = corpus()
         if public and case.is_real:
-            path.write_bytes(lzma.decompress((public / case.source).read_bytes()))
+            path.write_bytes(lzma.decompress((public / f"{case.source}.xml.lzma").read_bytes()))
         else:
             relsieve_to_file(["generate", *stem.split()], path)
     return path
@@ -128,15 +129,11 @@ def encoding(case: Case, xcsp: Path) -> Path:
 
 
 def run_gecode(case: Case, xcsp: Path, reuse: bool) -> Run:
-    saved = xcsp.with_suffix(
-        f".{case.level.replace(':', '')}.{case.failures}.{case.solutions}.json"
-    )
+    saved = xcsp.with_suffix(f".{case.level.replace(':', '')}.{case.failures}.json")
     if reuse and saved.exists():
         return Run(**json.loads(saved.read_text()))
     # Gecode stops once it is past its limit.
-    limit = (
-        ["-n", str(case.solutions)] if case.solutions else ["-a", "-fail", str(case.failures - 1)]
-    )
+    limit = ["-a", "-fail", str(case.failures - 1)]
     done = measure(["fzn-gecode", "-s", *limit, encoding(case, xcsp)])
     found = dict(re.findall(r"mzn-stat: (\w+)=(\S+)", done.output))
     if "solveTime" not in found:
@@ -148,11 +145,7 @@ def run_gecode(case: Case, xcsp: Path, reuse: bool) -> Run:
 
 
 def arguments(case: Case, xcsp: Path) -> list[str]:
-    limit = (
-        f"--solutions {case.solutions}"
-        if case.solutions
-        else f"--all --max-failures {case.failures}"
-    )
+    limit = f"--all --max-failures {case.failures}"
     return ["solve", str(xcsp), *f"--level {case.level} --search lex --json {limit}".split()]
 
 

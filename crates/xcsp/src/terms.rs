@@ -255,12 +255,12 @@ impl Parser<'_> {
     /// `7`, the range `1..7`, or `7x3` for three sevens.
     fn number(&mut self, cursor: &mut Cursor, out: &mut Vec<Term>) -> Result<()> {
         let number = cursor.integer()?;
-        if cursor.eat("..") {
-            out.push(Term::Set(Set::Range(number, cursor.integer()?)));
-        } else if cursor.eat_adjacent("x") {
+        if cursor.eat_adjacent("x") {
             let count = usize::try_from(cursor.integer()?).unwrap_or(usize::MAX);
             self.builder.terms.spend(count)?;
             out.extend(std::iter::repeat_n(Term::Expr(Expr::Const(number)), count));
+        } else if cursor.eat("..") {
+            out.push(Term::Set(Set::Range(number, cursor.integer()?)));
         } else {
             out.push(Term::Expr(Expr::Const(number)));
         }

@@ -6,50 +6,25 @@
 
 use rustc_hash::FxHashMap;
 
+use super::block::{at, get};
+use super::sizes::{COVERED, Counter, Keys, Lists, ONE_OPTION, SIZE, WIDTH, Words};
 use super::snapshots::Snapshots;
 use super::{Matrix, Smallest};
 use crate::{Entry, Problem};
 
-/// An item's key holds, from the top: whether it is covered, its live options, and its number.
-const COVERED: u32 = 1 << 31;
-const ONE_OPTION: u32 = 1 << 16;
-const SIZE: u32 = COVERED - ONE_OPTION;
-
 /// For the masks, and again for the saved states of the deepest search.
 const MOST_BYTES: usize = 64 << 20;
 
-/// A list for each option, laid end to end.
-struct Lists {
-    values: Vec<u32>,
-    starts: Vec<usize>,
-}
-
-impl Lists {
-    fn new(problem: &Problem, mut value: impl FnMut(Entry) -> Option<u32>) -> Self {
-        let (mut values, mut starts) = (Vec::new(), vec![0]);
-        for option in 0..problem.option_count() {
-            values.extend(problem.option(option).iter().filter_map(|&entry| value(entry)));
-            starts.push(values.len());
-        }
-        Self { values, starts }
-    }
-
-    #[inline(always)]
-    fn of(&self, option: usize) -> &[u32] {
-        &self.values[self.starts[option]..self.starts[option + 1]]
-    }
-}
-
 /// See the module's documentation.
 pub struct Bitsets {
-    live: Snapshots<u64>,
-    keys: Snapshots<u32>,
+    live: Snapshots<Words>,
+    keys: Snapshots<Keys>,
     /// The rivals of each primary item, and then of each secondary item in each of its colours.
-    masks: Vec<u64>,
+    masks: Vec<Words>,
     mask_numbers: Lists,
-    primary_items: Lists,
+    counter: Counter,
     /// The options that the current choice removes.
-    gone: Vec<u64>,
+    gone: Vec<Words>,
 }
 
 /// The number of the mask of each entry.
@@ -64,8 +39,8 @@ fn number_masks(problem: &Problem) -> FxHashMap<Entry, u32> {
     numbers
 }
 
-fn insert(words: &mut [u64], option: usize) {
-    words[option / 64] |= 1 << (option % 64);
+fn insert(words: &mut [Words], option: usize) {
+    *at(words, option / 64) |= 1 << (option % 64);
 }
 
 impl Bitsets {
@@ -78,45 +53,27 @@ impl Bitsets {
     }
 
     pub fn new(problem: &Problem) -> Self {
-        let words = problem.option_count().div_ceil(64);
+        let blocks = problem.option_count().div_ceil(8 * size_of::<Words>());
         let numbers = number_masks(problem);
-        let mut masks = vec![0; numbers.len() * words];
+        let mut masks = vec![Words::splat(0); numbers.len() * blocks];
         for (&entry, &number) in &numbers {
-            let mask = &mut masks[number as usize * words..];
+            let mask = &mut masks[number as usize * blocks..];
             problem.rivals(entry).for_each(|option| insert(mask, option));
         }
-        let mut live = vec![0; words];
+        let mut live = vec![Words::splat(0); blocks];
         let choosable = (0..problem.option_count()).filter(|&option| problem.can_choose(option));
         choosable.for_each(|option| insert(&mut live, option));
-        let key = |item| problem.holders(item).len() as u32 * ONE_OPTION + item as u32;
+        let mut keys = vec![Keys::splat(COVERED); problem.primary_count().div_ceil(WIDTH)];
+        for item in 0..problem.primary_count() {
+            *at(&mut keys, item) = problem.holders(item).len() as u32 * ONE_OPTION + item as u32;
+        }
         Self {
             live: Snapshots::new(live),
-            keys: Snapshots::new((0..problem.primary_count()).map(key).collect()),
+            keys: Snapshots::new(keys),
             masks,
             mask_numbers: Lists::new(problem, |entry| Some(numbers[&entry])),
-            primary_items: Lists::new(problem, |e| problem.is_primary(&e).then_some(e.item)),
-            gone: vec![0; words],
-        }
-    }
-}
-
-/// Adds `change`, which may wrap, to the key of each primary item of each of `options`.
-#[inline(always)]
-fn count(keys: &mut [u32], items: &Lists, options: &[u64], change: u32) {
-    for (group, words) in options.chunks(64).enumerate() {
-        // Most words are empty, and skipping them by bits spares a mispredicted branch for each.
-        let bit = |(index, &word): (usize, &u64)| u64::from(word != 0) << index;
-        let mut occupied = words.iter().enumerate().map(bit).fold(0, |bits, bit| bits | bit);
-        let mut word = 0;
-        while occupied != 0 {
-            let index = occupied.trailing_zeros() as usize;
-            word = if word == 0 { words[index] } else { word };
-            let option = (group * 64 + index) * 64 + word.trailing_zeros() as usize;
-            word &= word - 1;
-            occupied &= occupied - u64::from(word == 0);
-            for &item in items.of(option) {
-                keys[item as usize] = keys[item as usize].wrapping_add(change);
-            }
+            counter: Counter::new(problem),
+            gone: vec![Words::splat(0); blocks],
         }
     }
 }
@@ -130,14 +87,14 @@ impl Matrix for Bitsets {
 
     #[inline(always)]
     fn is_live(&self, option: usize) -> bool {
-        self.live.current[option / 64] >> (option % 64) & 1 == 1
+        get(&self.live.current, option / 64) >> (option % 64) & 1 == 1
     }
 
     #[inline(always)]
     fn exclude(&mut self, option: usize) {
-        self.live.current[option / 64] &= !(1 << (option % 64));
-        for &item in self.primary_items.of(option) {
-            self.keys.current[item as usize] -= ONE_OPTION;
+        *at(&mut self.live.current, option / 64) &= !(1 << (option % 64));
+        for &item in self.counter.items.of(option) {
+            *at(&mut self.keys.current, item as usize) -= ONE_OPTION;
         }
     }
 
@@ -145,29 +102,38 @@ impl Matrix for Bitsets {
     fn choose(&mut self, option: usize) {
         let (live, keys, gone) =
             (&mut *self.live.current, &mut *self.keys.current, &mut *self.gone);
-        gone.fill(0);
+        gone.copy_from_slice(live);
         for &number in self.mask_numbers.of(option) {
             let mask = &self.masks[number as usize * live.len()..];
-            gone.iter_mut().zip(mask).for_each(|(gone, mask)| *gone |= mask);
+            for (live, rivals) in live.iter_mut().zip(mask) {
+                *live = live.zip(rivals, |live, rivals| live & !rivals);
+            }
         }
-        let mut more_left = 0;
-        for (live, gone) in live.iter_mut().zip(&mut *gone) {
-            *gone &= *live;
-            *live ^= *gone;
-            more_left += i64::from(live.count_ones()) - i64::from(gone.count_ones());
+        // How many more options are left than gone, which may wrap.
+        let mut balance = Words::splat(0);
+        for (left, gone) in live.iter().zip(&mut *gone) {
+            *gone = gone.zip(left, |before, left| before ^ left);
+            let count = |word: u64| u64::from(word.count_ones());
+            let more = left.zip(gone, |left, gone| count(left).wrapping_sub(count(gone)));
+            balance = balance.zip(&more, u64::wrapping_add);
         }
-        if more_left > 0 {
-            count(keys, &self.primary_items, gone, ONE_OPTION.wrapping_neg());
+        if balance.0.into_iter().fold(0, u64::wrapping_add).cast_signed() > 0 {
+            self.counter.count::<false>(keys, gone);
         } else {
-            keys.iter_mut().for_each(|key| *key &= !SIZE);
-            count(keys, &self.primary_items, live, ONE_OPTION);
+            keys.iter_mut()
+                .for_each(|block| *block = block.zip(&Keys::splat(!SIZE), |key, kept| key & kept));
+            self.counter.count::<true>(keys, live);
         }
-        self.primary_items.of(option).iter().for_each(|&item| keys[item as usize] |= COVERED);
+        self.counter.items.of(option).iter().for_each(|&item| *at(keys, item as usize) |= COVERED);
     }
 
     #[inline(always)]
     fn smallest(&self) -> Option<Smallest> {
-        let key = self.keys.current.iter().fold(u32::MAX, |least, &key| least.min(key));
+        let mut least = Keys::splat(u32::MAX);
+        for block in &self.keys.current {
+            least = least.zip(block, u32::min);
+        }
+        let key = least.0.into_iter().fold(u32::MAX, u32::min);
         let (item, size) = ((key % ONE_OPTION) as usize, (key / ONE_OPTION) as usize);
         (key < COVERED).then_some(Smallest { item, size })
     }
@@ -177,10 +143,10 @@ impl Matrix for Bitsets {
         let live = &self.live.current;
         let holders = &self.masks[item * live.len()..];
         let mut index = *cursor / 64;
-        let mut word = live[index] & holders[index] & (!0 << (*cursor % 64));
+        let mut word = get(live, index) & get(holders, index) & (!0 << (*cursor % 64));
         while word == 0 {
             index += 1;
-            word = live[index] & holders[index];
+            word = get(live, index) & get(holders, index);
         }
         let option = index * 64 + word.trailing_zeros() as usize;
         *cursor = option + 1;

@@ -4,6 +4,7 @@
 //! ANDs all lanes with one precomputed row, and the same pass finds the smallest item. Nothing
 //! branches on the data.
 
+use super::block::{Block, at, get};
 use super::snapshots::Snapshots;
 use super::{Matrix, Smallest};
 use crate::Problem;
@@ -21,9 +22,7 @@ const ITEM_BITS: u32 = 10;
 /// The rows are read at random, so they pay only while they stay in the cache.
 const MOST_ROW_BYTES: usize = 2 << 20;
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Block([u16; WIDTH]);
+type Line = Block<u16, WIDTH>;
 
 /// The bit that stands for an option in the lane of one of its items.
 #[derive(Clone, Copy)]
@@ -32,17 +31,17 @@ struct Place {
     bit: u16,
 }
 
-fn clear(blocks: &mut [Block], Place { item, bit }: Place) {
-    blocks[item / WIDTH].0[item % WIDTH] &= !bit;
+fn clear(blocks: &mut [Line], Place { item, bit }: Place) {
+    *at(blocks, item) &= !bit;
 }
 
 /// See the module's documentation.
 pub struct Lanes {
-    lanes: Snapshots<Block>,
+    lanes: Snapshots<Line>,
     /// The number of the item in each lane.
-    numbers: Vec<Block>,
+    numbers: Vec<Line>,
     /// For each option, the bits that are left after choosing it.
-    rows: Vec<Block>,
+    rows: Vec<Line>,
     /// For each item, the option that each bit stands for.
     options: Vec<[u16; MOST_OPTIONS + 1]>,
     places: Vec<Vec<Place>>,
@@ -54,7 +53,7 @@ impl Lanes {
     /// Whether the problem is narrow and small enough.
     pub fn fits(problem: &Problem) -> bool {
         let items = problem.primary_count();
-        let row_bytes = problem.option_count() * items.div_ceil(WIDTH) * size_of::<Block>();
+        let row_bytes = problem.option_count() * items.div_ceil(WIDTH) * size_of::<Line>();
         (1..=1 << ITEM_BITS).contains(&items)
             && row_bytes <= MOST_ROW_BYTES
             && (0..items).all(|item| problem.holders(item).len() <= MOST_OPTIONS)
@@ -62,18 +61,18 @@ impl Lanes {
 
     pub fn new(problem: &Problem) -> Self {
         let blocks = problem.primary_count().div_ceil(WIDTH);
-        let mut lanes = vec![Block([0; WIDTH]); blocks];
+        let mut lanes = vec![Line::splat(0); blocks];
         let mut options = vec![[0; _]; problem.primary_count()];
         let mut places = vec![Vec::new(); problem.option_count()];
         for (item, options) in options.iter_mut().enumerate() {
             let holders = problem.holders(item);
-            lanes[item / WIDTH].0[item % WIDTH] = OPEN | ((1 << holders.len()) - 1);
+            *at(&mut lanes, item) = OPEN | ((1 << holders.len()) - 1);
             for (position, holder) in holders.iter().enumerate() {
                 options[position] = holder.option as u16;
                 places[holder.option as usize].push(Place { item, bit: 1 << position });
             }
         }
-        let mut rows = vec![Block([!0; WIDTH]); blocks * problem.option_count()];
+        let mut rows = vec![Line::splat(!0); blocks * problem.option_count()];
         for (option, row) in rows.chunks_mut(blocks).enumerate() {
             places[option].iter().for_each(|&place| clear(row, Place { bit: OPEN, ..place }));
             for rival in problem.option(option).iter().flat_map(|&entry| problem.rivals(entry)) {
@@ -87,28 +86,15 @@ impl Lanes {
 
     #[inline(always)]
     fn lane(&self, item: usize) -> u16 {
-        self.lanes.current[item / WIDTH].0[item % WIDTH]
+        get(&self.lanes.current, item)
     }
 }
 
-/// The least key in each position, over some blocks.
-struct LeastKeys([u16; WIDTH]);
-
-impl LeastKeys {
-    const NONE: Self = Self([u16::MAX; WIDTH]);
-
-    #[inline(always)]
-    fn take_in(&mut self, block: &Block, numbers: &Block) {
-        for ((least, &lane), number) in self.0.iter_mut().zip(&block.0).zip(numbers.0) {
-            let key = (!lane & OPEN) | (lane.count_ones() as u16) << ITEM_BITS | number;
-            *least = key.min(*least);
-        }
-    }
-
-    #[inline(always)]
-    fn least(self) -> u16 {
-        self.0.into_iter().fold(u16::MAX, u16::min)
-    }
+/// Lowers each of the `least` keys to that of the lane in its position.
+#[inline(always)]
+fn lower(least: Line, lanes: Line, numbers: &Line) -> Line {
+    let key = |lane: u16, number| (!lane & OPEN) | (lane.count_ones() as u16) << ITEM_BITS | number;
+    least.zip(&lanes.zip(numbers, key), u16::min)
 }
 
 impl Matrix for Lanes {
@@ -132,22 +118,21 @@ impl Matrix for Lanes {
     #[inline(always)]
     fn choose(&mut self, option: usize) {
         let row = &self.rows[option * self.numbers.len()..][..self.numbers.len()];
-        let mut keys = LeastKeys::NONE;
+        let mut keys = Line::splat(u16::MAX);
         for ((block, kept), numbers) in self.lanes.current.iter_mut().zip(row).zip(&self.numbers) {
-            let left = Block(std::array::from_fn(|lane| block.0[lane] & kept.0[lane]));
-            keys.take_in(&left, numbers);
-            *block = left;
+            *block = block.zip(kept, |lane, kept| lane & kept);
+            keys = lower(keys, *block, numbers);
         }
-        self.least_key = Some(keys.least());
+        self.least_key = Some(keys.0.into_iter().fold(u16::MAX, u16::min));
     }
 
     #[inline(always)]
     fn smallest(&self) -> Option<Smallest> {
         let key = self.least_key.unwrap_or_else(|| {
-            let mut keys = LeastKeys::NONE;
+            let mut keys = Line::splat(u16::MAX);
             let blocks = self.lanes.current.iter().zip(&self.numbers);
-            blocks.for_each(|(block, numbers)| keys.take_in(block, numbers));
-            keys.least()
+            blocks.for_each(|(block, numbers)| keys = lower(keys, *block, numbers));
+            keys.0.into_iter().fold(u16::MAX, u16::min)
         });
         let (item, bits) = (usize::from(key) % (1 << ITEM_BITS), usize::from(key) >> ITEM_BITS);
         (key & OPEN == 0).then(|| Smallest { item, size: bits - 1 })

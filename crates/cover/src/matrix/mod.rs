@@ -1,8 +1,10 @@
 //! Three ways to hold what is left of a problem during search.
 
 mod bitsets;
+mod block;
 mod lanes;
 mod links;
+mod sizes;
 mod snapshots;
 
 pub use bitsets::Bitsets;

@@ -107,6 +107,21 @@ fn engines_find_every_solution_under_clues_and_walk_one_tree() {
 }
 
 #[test]
+fn bitsets_walk_the_tree_of_links_when_the_items_are_many() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    for items in [17, 128, 129, 200] {
+        let mut problem = Problem::new(names("p", items), Vec::new());
+        for option in 0..8 * items {
+            let gaps = [0, random.random_range(1..6), random.random_range(6..12)];
+            problem.add_option(&gaps.map(|gap| Entry::plain((option + gap) % items))).unwrap();
+        }
+        let limits = Limits { failures: Some(2000), ..Limits::solutions(100) };
+        let solve = |engine| Solver::new(&problem, engine).solve([(5, false)], limits);
+        assert_eq!(solve(Engine::Bitsets), solve(Engine::Links));
+    }
+}
+
+#[test]
 fn the_model_and_the_check_accept_exactly_the_solutions() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     for options in [0, 3, 9].repeat(40) {

@@ -11,8 +11,13 @@ use crate::names::named;
 use crate::network::{Network, shared_model};
 use crate::{Digits, Encoding, Error, Givens, Puzzle, Shape};
 
-/// When Algorithm X has failed this often for each solution, it is thrashing, and learning pays.
-const PATIENCE: u64 = 20_000;
+/// The failures for each solution after which Algorithm X is thrashing, and learning pays.
+///
+/// A failure is some 70 times cheaper than a SAT conflict on a small grid, where learning seldom
+/// makes up for that. On a large one, a search that is not short is hopeless.
+fn patience(shape: Shape) -> u64 {
+    if shape.side() <= 9 { 1_000_000 } else { 5_000 }
+}
 
 /// What solves a puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,8 +161,10 @@ impl Solver {
     }
 
     fn by_cover_then_sat(&mut self, puzzle: &Puzzle, limits: Limits) -> Answer {
-        let patient =
-            Limits { failures: Some(PATIENCE.saturating_mul(self.options.solutions)), ..limits };
+        let patient = Limits {
+            failures: Some(patience(puzzle.shape()).saturating_mul(self.options.solutions)),
+            ..limits
+        };
         let first = self.by_cover(puzzle, cover::Engine::Bitsets, patient);
         if first.complete || Some(first.failures) < patient.failures {
             return first;

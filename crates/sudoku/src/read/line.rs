@@ -141,6 +141,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| is_separator(c) || is_drawing(c)).filter(|word| !word.is_empty())
 }
 
+/// Data frames write a column that has empty fields as decimals, such as `6.0`.
+fn without_zero_decimals(word: &str) -> &str {
+    word.strip_suffix(".0").filter(|whole| whole.parse::<i8>().is_ok()).unwrap_or(word)
+}
+
 /// The cells of a row: its fields, its words, or the characters of its words.
 fn split_cells(text: &str) -> Vec<String> {
     for delimiter in DELIMITERS {
@@ -151,7 +156,7 @@ fn split_cells(text: &str) -> Vec<String> {
         {
             let cells =
                 fields().filter(|field| !field.contains(is_drawing) || words(field).count() > 0);
-            return cells.map(|field| words(field).collect()).collect();
+            return cells.map(|field| words(field).map(without_zero_decimals).collect()).collect();
         }
     }
     let words: Vec<_> = words(text).collect();
@@ -174,8 +179,11 @@ fn is_row(text: &str, row: &Row) -> bool {
     if row.cells.len() < NARROWEST || words(text).any(is_date) {
         return false;
     }
-    // A slip is one letter, and a word has more.
-    if letters.len() <= 1 && 4 * letters.len() <= symbols.len() {
+    // A slip is one cell among several good ones.
+    let slips = row.cells.iter().filter(|cell| !cell.bytes().all(is_cell_symbol)).count();
+    let good = row.cells.iter().filter(|cell| !cell.is_empty()).count() - slips;
+    let leads = row.cells[0].len() > 1 && !row.cells[0].bytes().all(is_cell_symbol);
+    if slips == 0 || (slips == 1 && good > 1 && !leads) {
         return true;
     }
     let width = row.filled();

@@ -3,7 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use relsieve_sudoku::{Puzzle, Reader};
+use relsieve_solver::Level;
+use relsieve_sudoku::{Encoding, Engine, Grader, Puzzle, Reader, Solver};
+
+use crate::solving::all_options;
 
 fn text(name: &str) -> Option<String> {
     let Some(folder) = std::env::var_os("RELSIEVE_CORPUS") else {
@@ -58,5 +61,46 @@ fn two_forms_of_a_puzzle_agree() {
         for (grid, line) in grids.iter().zip(&lines) {
             assert_eq!(grid.to_string(), line.to_string());
         }
+    }
+}
+
+/// All the puzzles for the fastest engines, and an even sample for the others.
+#[test]
+fn every_engine_and_model_has_the_published_counts() {
+    for name in ["counts/tdoku_test_puzzles.txt", "counts/serg_counts.txt"] {
+        let (Some(text), Some(puzzles)) = (text(name), puzzles(name)) else { return };
+        let counts: Vec<u64> =
+            text.lines().map(|l| l.split(':').nth(1).unwrap().parse().unwrap()).collect();
+        for options in all_options(u64::MAX) {
+            let sample = match (options.engine, options.encoding) {
+                (Engine::Dlx, _) => 1000,
+                (_, Encoding::Table) => 3,
+                _ => 15,
+            };
+            let mut solver = Solver::new(options.clone());
+            for (puzzle, &count) in
+                puzzles.iter().zip(&counts).step_by(counts.len().div_ceil(sample))
+            {
+                assert_eq!(solver.solve(puzzle).unwrap().solutions, count, "{puzzle} {options:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_cover_model_has_berthiers_candidate_counts() {
+    let Some(puzzles) = puzzles("graded/cb000-puzzles.txt") else { return };
+    let counts = |rules| -> Vec<usize> {
+        let text = text(&format!("graded/cb000-nb-cands-after-{rules}.txt")).unwrap();
+        text.lines().map(|line| line.trim().parse().unwrap()).collect()
+    };
+    let (singles, whips) = (counts("BRT"), counts("W1"));
+    let mut grader =
+        Grader::new(Encoding::Cover, &Level::parse_list("gac,r1:2,rstar:2").unwrap(), None);
+    assert_eq!(puzzles.len(), 21_375);
+    for (index, puzzle) in puzzles.iter().enumerate() {
+        let closures = grader.grade(puzzle).unwrap().0;
+        let left: Vec<_> = closures.iter().map(|closure| closure.left.open_candidates()).collect();
+        assert_eq!(left, [singles[index], whips[index], whips[index]], "{puzzle}");
     }
 }

@@ -1,7 +1,12 @@
 //! Tests of the Sudoku crate through its public interface.
 
 mod corpus;
+mod generating;
+mod grading;
+mod models;
+mod naive;
 mod reading;
+mod solving;
 
 /// Arto Inkala's puzzle of 2012.
 const INKALA: &str =

@@ -73,6 +73,7 @@ fn grids_are_read_however_they_are_laid_out() {
         rows(INKALA, "", "\t").join("\n"),
         rows(INKALA, "", ";").join(";;\n") + ";;\n;;;;;;;;;;\n",
         format!("[[{}]]", rows(INKALA, "0", ", ").join("],\n [")),
+        rows(INKALA, "", ",").join("\n").replace('7', "7.0"),
         trimmed.join("\n"),
     ] {
         assert_eq!(read(&text), [INKALA], "{text}");
@@ -146,6 +147,7 @@ fn a_bad_puzzle_is_named_and_the_others_are_read() {
         (grid.replace("36.", "36"), "line 4: the row has 8 cells, but the others have 9"),
         (grid.replace("36", "3?"), "line 4: r2c4 holds \"?\""),
         (commas.replace("3,6", "3,12"), "line 4: r2c4 holds \"12\""),
+        (commas.replace("3,6", "3,NaN"), "line 4: r2c4 holds \"NaN\""),
         (commas.replace("3,6", "3"), "line 4: the row has 8 cells"),
     ] {
         for good in [INKALA, &grid] {

@@ -53,6 +53,11 @@ impl Meter {
         Self { deadline, cancel, ..Self::default() }
     }
 
+    /// Moves the deadline.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        (self.deadline, self.next_look) = (deadline, 0);
+    }
+
     /// The effort so far, in steps of a few nanoseconds. Budgets use it, so that runs repeat.
     #[inline]
     pub fn effort(&self) -> u64 {

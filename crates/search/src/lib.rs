@@ -1,10 +1,15 @@
 //! Branching, heuristics, restarts, nogoods and singleton probes.
+//!
+//! All of it works on any [`Engine`](relsieve_kernel::Engine), whatever level that enforces.
 
-/// A way to test values by assigning them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Probe {
-    /// Deletes a value whose probe wipes out.
-    Singleton,
-    /// Also deletes a value that every probe of some variable deletes.
-    Partition,
-}
+mod nogoods;
+mod order;
+mod peak;
+mod probe;
+mod tournament;
+mod tree;
+
+pub use nogoods::Nogoods;
+pub use order::Heuristic;
+pub use probe::{Probe, Pruner, enforce, enforce_with, refutes};
+pub use tree::{Counters, Pause, Strategy, Tree};

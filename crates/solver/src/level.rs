@@ -7,6 +7,7 @@ use std::str::FromStr;
 use relsieve_search::Probe;
 
 use crate::NameError;
+use crate::stage::Recipe;
 use crate::table::{AUTO, Algorithm, FAMILIES, Family, GAC};
 
 /// A consistency level, such as `gac`, `rstar:2` or `singleton:r1:2`.
@@ -72,10 +73,13 @@ impl Level {
         self.family.algorithms.iter().filter(|a| a.max_m.is_none_or(|max_m| self.m <= max_m))
     }
 
-    pub(crate) fn algorithm(&self, name: Option<&str>) -> Result<&'static Algorithm, NameError> {
+    /// What a stage is built from, for the algorithm with this name.
+    pub(crate) fn recipe(&self, name: Option<&str>) -> Result<Recipe, NameError> {
         let name = name.unwrap_or("default");
         let found = self.fitting_algorithms().find(|a| a.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| NameError::new(&format!("{self} algorithm"), name, self.algorithms()))
+        let unknown = || NameError::new(&format!("{self} algorithm"), name, self.algorithms());
+        let Algorithm { style, install, .. } = *found.ok_or_else(unknown)?;
+        Ok(Recipe { install: install.map(|install| (install, self.m)), ..Recipe::plain(style) })
     }
 
     /// Whether this level's domains lie within those of `other`, on every network.

@@ -1,0 +1,294 @@
+//! Domain-consistent allDifferent (Régin, AAAI 1994), on bitsets.
+//!
+//! Take a matching of variables to values, and let each matched value lead to every value of its
+//! variable. A variable may take a value if and only if that value leads to a free one, or back
+//! to the variable's own.
+
+use relsieve_kernel::bits::{self, Words};
+use relsieve_kernel::{Builder, Event, Halt, Priority, Progress, Propagator, Revision, Store};
+use relsieve_model::{ConstraintId, Domain, Value, VarId};
+
+use crate::Scope;
+use crate::unary::Unary;
+
+const NONE: usize = usize::MAX;
+
+/// Where a variable's values are among those of the whole constraint.
+enum Places {
+    /// Side by side from this bit on. It is 0 unless the constraint's values fit one word.
+    Shifted(usize),
+    Listed(Vec<u32>),
+}
+
+struct AllDifferent<W> {
+    vars: Vec<(VarId, Places)>,
+    words: usize,
+    except: W,
+    /// The matching. It is only a hint, so a backtrack need not restore it.
+    mates: Vec<usize>,
+    owners: Vec<usize>,
+    domains: Vec<W>,
+    /// The unfixed variables.
+    open: Vec<usize>,
+    /// Those of them that need a value of their own and have not been placed in a component.
+    rest: Vec<usize>,
+    /// In the search for an augmenting path: each variable, and the place of the one before it.
+    visits: Vec<(usize, usize)>,
+    blame: [ConstraintId; 1],
+}
+
+pub fn post(builder: &mut Builder, id: ConstraintId, scope: &Scope, except: &[Value]) {
+    for (column, _) in scope.repeated().into_iter().enumerate().filter(|column| column.1) {
+        let exceptions = except.iter().filter_map(|&value| scope.domains[column].index_of(value));
+        Unary::post(builder, scope.vars[column], exceptions, &[id]);
+    }
+    let mut domains: Vec<&Domain> = scope.domains.iter().collect();
+    domains.dedup();
+    let union: Domain = domains.into_iter().flat_map(Domain::values).copied().collect();
+    let post = match union.len().div_ceil(64) {
+        ..=1 => post_as::<[u64; 1]>,
+        2 => post_as::<[u64; 2]>,
+        3..=4 => post_as::<[u64; 4]>,
+        _ => post_as::<Vec<u64>>,
+    };
+    post(builder, id, scope, &union, except);
+}
+
+fn post_as<W: Words>(
+    builder: &mut Builder,
+    id: ConstraintId,
+    scope: &Scope,
+    union: &Domain,
+    except: &[Value],
+) {
+    let words = union.len().div_ceil(64);
+    let place = |value: &Value| union.index_of(*value).expect("it is in the union");
+    let places = |domain: &Domain| {
+        let first = domain.values().first().map_or(0, place);
+        if union.values()[first..].starts_with(domain.values()) && (first == 0 || words == 1) {
+            return Places::Shifted(first);
+        }
+        Places::Listed(domain.values().iter().map(|value| place(value) as u32).collect())
+    };
+    let mut exceptions = W::empty(words);
+    except
+        .iter()
+        .filter_map(|&v| union.index_of(v))
+        .for_each(|v| bits::insert(exceptions.as_mut(), v));
+    let propagator = AllDifferent {
+        vars: scope.vars.iter().copied().zip(scope.domains.iter().map(places)).collect(),
+        words,
+        except: exceptions,
+        mates: vec![NONE; scope.vars.len()],
+        owners: vec![NONE; union.len()],
+        domains: vec![W::empty(words); scope.vars.len()],
+        open: Vec::new(),
+        rest: Vec::new(),
+        visits: Vec::new(),
+        blame: [id],
+    };
+    builder.post(propagator, Priority::GLOBAL, scope.vars.iter().copied().map(Event::Narrowed));
+}
+
+impl<W: Words> AllDifferent<W> {
+    /// Copies the domains, lists the unfixed variables, and returns the values of the others.
+    #[inline(always)]
+    fn read(&mut self, store: &Store) -> Result<W, Halt> {
+        let (mut taken, mut open, mut clash) = (W::empty(self.words), 0, false);
+        self.open.resize(self.vars.len(), 0);
+        for (at, ((var, places), domain)) in self.vars.iter().zip(&mut self.domains).enumerate() {
+            let (own, domain) = (store.domain(*var), domain.as_mut());
+            match places {
+                Places::Shifted(first) if domain.len() == 1 => domain[0] = own[0] << first,
+                Places::Shifted(_) => domain[..own.len()].copy_from_slice(own),
+                Places::Listed(places) => {
+                    domain.fill(0);
+                    bits::members(own)
+                        .for_each(|value| bits::insert(domain, places[value] as usize));
+                }
+            }
+            let fixed = store.is_fixed(*var);
+            for ((taken, word), except) in
+                taken.as_mut().iter_mut().zip(domain).zip(self.except.as_ref())
+            {
+                let value = *word & !except & u64::from(fixed).wrapping_neg();
+                clash |= *taken & value != 0;
+                *taken |= value;
+            }
+            self.open[open] = at;
+            open += usize::from(!fixed);
+        }
+        self.open.truncate(open);
+        if clash { Err(Halt::Wipeout) } else { Ok(taken) }
+    }
+
+    /// Gives each variable of `rest` a value of its own, and returns those values.
+    #[inline(always)]
+    fn repair_matching(&mut self) -> Result<W, Halt> {
+        let (mut matched, mut complete) = (W::empty(self.words), true);
+        for &var in &self.rest {
+            let mate = self.mates[var];
+            if mate != NONE
+                && bits::contains(self.domains[var].as_ref(), mate)
+                && !bits::contains(matched.as_ref(), mate)
+            {
+                bits::insert(matched.as_mut(), mate);
+                self.owners[mate] = var;
+            } else {
+                (self.mates[var], complete) = (NONE, false);
+            }
+        }
+        for at in 0..if complete { 0 } else { self.rest.len() } {
+            if self.mates[self.rest[at]] == NONE {
+                let value = self.augment(self.rest[at], &matched).ok_or(Halt::Wipeout)?;
+                bits::insert(matched.as_mut(), value);
+            }
+        }
+        Ok(matched)
+    }
+
+    /// Matches `start` along a shortest alternating path, and returns the free value at its end.
+    #[inline(always)]
+    fn augment(&mut self, start: usize, matched: &W) -> Option<usize> {
+        let (mut seen, mut fresh) = (W::empty(self.words), W::empty(self.words));
+        self.visits.clear();
+        self.visits.push((start, NONE));
+        for mut at in 0.. {
+            let domain = &self.domains[self.visits.get(at)?.0];
+            fresh.clone_from(domain);
+            bits::subtract(fresh.as_mut(), matched.as_ref());
+            if let Some(free) = bits::first(fresh.as_ref()) {
+                let mut value = free;
+                while let Some(&(var, before)) = self.visits.get(at) {
+                    self.owners[value] = var;
+                    (value, at) = (std::mem::replace(&mut self.mates[var], value), before);
+                }
+                return Some(free);
+            }
+            fresh.clone_from(domain);
+            bits::subtract(fresh.as_mut(), seen.as_ref());
+            bits::unite(seen.as_mut(), fresh.as_ref());
+            bits::members(fresh.as_ref())
+                .for_each(|value| self.visits.push((self.owners[value], at)));
+        }
+        None
+    }
+
+    /// Adds to `reached` the values that lead to it, and moves their variables to the end of
+    /// `rest`. Only the first `candidates` are tried; returns how many of them are left.
+    #[inline(always)]
+    fn reach_back(&mut self, reached: &mut W, mut candidates: usize) -> usize {
+        loop {
+            let mut left = 0;
+            for at in 0..candidates {
+                let (var, mate) = (self.rest[at], self.mates[self.rest[at]]);
+                let leads = bits::meet(self.domains[var].as_ref(), reached.as_ref());
+                reached.as_mut()[mate / 64] |= u64::from(leads) << (mate % 64);
+                self.rest.swap(at, left);
+                left += usize::from(!leads);
+            }
+            if left == candidates || left == 0 {
+                return left;
+            }
+            candidates = left;
+        }
+    }
+
+    /// The values that the value of `var` leads to.
+    #[inline(always)]
+    fn reach_forward(&self, var: usize) -> W {
+        let (mut reached, mut done) = (self.domains[var].clone(), W::empty(self.words));
+        while !bits::within(reached.as_ref(), done.as_ref()) {
+            for at in 0..reached.as_ref().len() {
+                let fresh = reached.as_ref()[at] & !done.as_ref()[at];
+                done.as_mut()[at] |= fresh;
+                for bit in bits::Ones(fresh) {
+                    bits::unite(
+                        reached.as_mut(),
+                        self.domains[self.owners[at * 64 + bit]].as_ref(),
+                    );
+                }
+            }
+        }
+        reached
+    }
+
+    /// Confines each variable of `rest`, none of which leads to a free value, to its component.
+    #[inline(always)]
+    fn split_components(&mut self) {
+        while let Some(&pivot) = self.rest.last() {
+            // What the pivot leads to is a Hall set, closed to the variables outside it.
+            let hall = self.reach_forward(pivot);
+            let mut component = W::empty(self.words);
+            bits::insert(component.as_mut(), self.mates[pivot]);
+            let mut inside = 0;
+            for at in 0..self.rest.len() {
+                let var = self.rest[at];
+                if bits::contains(hall.as_ref(), self.mates[var]) {
+                    self.rest.swap(at, inside);
+                    inside += 1;
+                } else {
+                    bits::subtract(self.domains[var].as_mut(), hall.as_ref());
+                }
+            }
+            let left = self.reach_back(&mut component, inside);
+            for var in self.rest.drain(left..inside) {
+                let words = self.domains[var].as_mut().iter_mut();
+                words.zip(component.as_ref()).for_each(|(word, component)| *word &= component);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, store: &mut Store) -> Result<(), Halt> {
+        for &at in &self.open {
+            let ((var, places), domain) = (&self.vars[at], self.domains[at].as_ref());
+            if bits::count(domain) < store.size(*var) {
+                match places {
+                    Places::Shifted(first) => store.retain(*var, |at, _| domain[at] >> first)?,
+                    Places::Listed(places) => {
+                        store.retain_each(*var, |value| {
+                            bits::contains(domain, places[value] as usize)
+                        })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<W: Words> Propagator for AllDifferent<W> {
+    #[inline(always)]
+    fn revise(&mut self, _: usize, store: &mut Store) -> Revision {
+        store.meter.count(self.vars.len() * (4 + self.words));
+        let taken = self.read(store)?;
+        self.rest.clear();
+        for &var in &self.open {
+            bits::subtract(self.domains[var].as_mut(), taken.as_ref());
+            if !bits::meet(self.domains[var].as_ref(), self.except.as_ref()) {
+                self.rest.push(var);
+            }
+        }
+        // The values that lead to a free one, starting with the free ones themselves.
+        let mut loose = self.repair_matching()?;
+        loose.as_mut().iter_mut().for_each(|word| *word = !*word);
+        let tight = self.reach_back(&mut loose, self.rest.len());
+        if 0 < tight && tight < self.open.len() {
+            for &var in &self.open {
+                if bits::meet(self.domains[var].as_ref(), loose.as_ref()) {
+                    let words = self.domains[var].as_mut().iter_mut();
+                    words.zip(loose.as_ref()).for_each(|(word, loose)| *word &= loose);
+                }
+            }
+        }
+        self.rest.truncate(tight);
+        self.split_components();
+        self.write(store)?;
+        Ok(if self.open.len() <= 1 { Progress::Entailed } else { Progress::Stable })
+    }
+
+    fn blame(&self, _: usize) -> &[ConstraintId] {
+        &self.blame
+    }
+}

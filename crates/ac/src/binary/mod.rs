@@ -1,0 +1,116 @@
+//! Arc consistency on binary constraints, by bit matrices. They keep no live rows.
+
+mod arcs;
+mod stars;
+
+use std::sync::Arc;
+
+use relsieve_kernel::{Builder, Event, bits};
+use relsieve_model::{ConstraintId, VarId};
+
+use crate::Tuples;
+
+/// For each value of one variable, the set of its supports in the other.
+pub struct Matrix {
+    /// The words of one set.
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl Matrix {
+    /// The matrix from each of the two columns to the other.
+    pub fn pair(tuples: &Tuples) -> [Arc<Self>; 2] {
+        let sizes = tuples.sizes();
+        [(0, 1), (1, 0)].map(|(from, to)| {
+            let width = sizes[to].div_ceil(64);
+            let (mut words, every) =
+                (vec![0; sizes[from] * width], Vec::from_iter(bits::full(sizes[to])));
+            for row in tuples.rows() {
+                let (value, other) = (row[from] as usize, row[to] as usize);
+                let sets = if value < sizes[from] {
+                    value * width..(value + 1) * width
+                } else {
+                    0..words.len()
+                };
+                for set in words[sets].chunks_exact_mut(width) {
+                    if other < sizes[to] {
+                        bits::insert(set, other)
+                    } else {
+                        set.copy_from_slice(&every)
+                    }
+                }
+            }
+            Arc::new(Self { width, words })
+        })
+    }
+
+    /// Whether matrices are the right form for these rows: not vast beside them.
+    pub fn suits(tuples: &Tuples) -> bool {
+        matches!(*tuples.sizes(), [a, b] if a * b <= (256 * tuples.len()).max(1 << 16))
+    }
+
+    #[inline(always)]
+    fn supports(&self, value: usize) -> &[u64] {
+        &self.words[value * self.width..][..self.width]
+    }
+
+    /// The fewest supports that any value has.
+    fn fewest_supports(&self) -> usize {
+        self.words.chunks_exact(self.width).map(bits::count).min().unwrap_or(0)
+    }
+}
+
+/// One direction of a constraint: what is left of `from` filters `to`.
+struct Direction {
+    from: VarId,
+    to: VarId,
+    forward: Arc<Matrix>,
+    backward: Arc<Matrix>,
+    /// While `from` has more values than this, each value of `to` has a support among them.
+    threshold: usize,
+    blame: ConstraintId,
+}
+
+/// The event that can bring a variable down to a threshold.
+fn event(var: VarId, threshold: usize) -> Event {
+    if threshold <= 1 { Event::Fixed(var) } else { Event::Narrowed(var) }
+}
+
+/// The binary constraints of a network. They are posted together, by variable.
+#[derive(Default)]
+pub struct Binaries(Vec<Direction>);
+
+impl Binaries {
+    /// Adds a constraint. If it `waits`, it does forward checking only.
+    pub fn add(
+        &mut self,
+        vars: [VarId; 2],
+        matrices: &[Arc<Matrix>; 2],
+        blame: ConstraintId,
+        waits: bool,
+    ) {
+        for (from, to) in [(0, 1), (1, 0)] {
+            let (forward, backward) = (matrices[from].clone(), matrices[to].clone());
+            let conflicts = forward.words.len() / forward.width - backward.fewest_supports();
+            let threshold = if waits { conflicts.min(1) } else { conflicts };
+            if threshold > 0 {
+                self.0.push(Direction {
+                    from: vars[from],
+                    to: vars[to],
+                    forward,
+                    backward,
+                    threshold,
+                    blame,
+                });
+            }
+        }
+    }
+
+    /// Posts them all. Unless `fused`, each direction has a unit of its own.
+    pub fn post(self, builder: &mut Builder, fused: bool) {
+        let is_narrow = |d: &Direction| fused && d.forward.width == 1 && d.backward.width == 1;
+        let (narrow, wide) = self.0.into_iter().partition(is_narrow);
+        stars::post(builder, narrow);
+        arcs::post(builder, wide);
+    }
+}

@@ -1,0 +1,132 @@
+//! A table's rows as bits, both ways round.
+//!
+//! Each value of each column has one bit in a short vector. A row's *signature* is the vector of
+//! its values; a value's *mask* is the set of rows that hold it. A star is one more value of its
+//! column, which is never deleted.
+
+use std::sync::{Arc, OnceLock};
+
+use relsieve_kernel::{Chunk, bits};
+
+use crate::Tuples;
+
+/// The widest signature, in words.
+const WIDEST_SIGNATURE: usize = 32;
+/// Masks take a bit a row for each value. Past this many values a column, rows are scanned.
+const MOST_VALUES_FOR_MASKS: usize = 512;
+
+/// A column's bits in the vector. It lies inside one word, or starts one.
+#[derive(Clone, Copy)]
+pub(crate) struct Field {
+    pub first: usize,
+    pub size: usize,
+}
+
+/// What propagators look up about some rows. Tables with the same rows share it.
+pub struct Index {
+    pub(crate) tuples: Arc<Tuples>,
+    pub(crate) fields: Vec<Field>,
+    /// The words of a vector.
+    pub(crate) width: usize,
+    /// The column of each bit.
+    pub(crate) columns: Vec<u32>,
+    /// The vector of the stars.
+    pub(crate) stars: Vec<u64>,
+    /// Empty where they would outweigh the cells.
+    pub(crate) signatures: Vec<u64>,
+    pub(crate) has_masks: bool,
+    masks: OnceLock<Vec<u64>>,
+}
+
+impl Index {
+    pub(crate) fn new(tuples: Arc<Tuples>) -> Self {
+        let (mut fields, mut columns) = (Vec::with_capacity(tuples.arity()), Vec::new());
+        for (column, &size) in tuples.sizes().iter().enumerate() {
+            let (end, len) = (columns.len(), size + usize::from(tuples.is_starred(column)));
+            let first = if end % 64 + len > 64 { end.next_multiple_of(64) } else { end };
+            let end = if len > 64 { (first + len).next_multiple_of(64) } else { first + len };
+            columns.resize(end, column as u32);
+            fields.push(Field { first, size });
+        }
+        let words = columns.len().div_ceil(64);
+        let signed = words <= WIDEST_SIGNATURE && words <= 4 * tuples.arity();
+        let width = if signed { words.next_power_of_two() } else { words };
+        let mut stars = vec![0; width];
+        for (_, field) in fields.iter().enumerate().filter(|field| tuples.is_starred(field.0)) {
+            bits::insert(&mut stars, field.first + field.size);
+        }
+        let mut signatures = vec![0; if signed { width * tuples.len() } else { 0 }];
+        for (signature, row) in signatures.chunks_exact_mut(width).zip(tuples.rows()) {
+            let places = fields.iter().zip(row).map(|(field, &cell)| field.first + cell as usize);
+            match signature {
+                [word] => *word = places.fold(0, |word, place| word | 1 << place),
+                _ => places.for_each(|place| bits::insert(signature, place)),
+            }
+        }
+        let has_masks = columns.len() <= MOST_VALUES_FOR_MASKS * tuples.arity();
+        Self {
+            tuples,
+            fields,
+            width,
+            columns,
+            stars,
+            signatures,
+            has_masks,
+            masks: OnceLock::new(),
+        }
+    }
+
+    /// The most bytes that rows of this shape take, with their index.
+    pub fn bytes(sizes: &[usize], rows: usize) -> usize {
+        let values = sizes.iter().sum::<usize>().min(MOST_VALUES_FOR_MASKS * sizes.len());
+        let signature = values.div_ceil(64).next_power_of_two().min(WIDEST_SIGNATURE) * 8;
+        rows.saturating_mul(4 * sizes.len() + values.div_ceil(8) + signature)
+    }
+
+    /// The rows.
+    #[inline(always)]
+    pub fn tuples(&self) -> &Arc<Tuples> {
+        &self.tuples
+    }
+
+    /// The bits of a row's values.
+    #[inline(always)]
+    pub(crate) fn bits_of(&self, row: usize) -> impl Iterator<Item = usize> {
+        self.fields
+            .iter()
+            .zip(self.tuples.row(row))
+            .map(|(field, &cell)| field.first + cell as usize)
+    }
+
+    /// The words of one mask.
+    #[inline(always)]
+    pub(crate) fn mask_len(&self) -> usize {
+        self.tuples.len().div_ceil(64)
+    }
+
+    /// The mask of each bit, end to end. They are built on first use: many tables never need them.
+    #[inline(always)]
+    pub(crate) fn masks(&self) -> &[u64] {
+        self.masks.get_or_init(|| {
+            let len = self.mask_len();
+            let mut masks = vec![0; self.columns.len() * len];
+            for row in 0..self.tuples.len() {
+                self.bits_of(row).for_each(|bit| masks[bit * len + row / 64] |= 1 << (row % 64));
+            }
+            masks
+        })
+    }
+
+    /// Gives, for a chunk, those of its rows that hold `value` in `column`.
+    #[inline(always)]
+    pub fn holding(&self, column: usize, value: usize) -> impl Fn(Chunk) -> u64 {
+        let len = self.mask_len();
+        let mask =
+            self.has_masks.then(|| &self.masks()[(self.fields[column].first + value) * len..]);
+        #[inline(always)]
+        move |chunk: Chunk| match mask {
+            Some(mask) => chunk.bits & mask[chunk.at],
+            None => chunk.filter(|row| self.tuples.cell(row, column) == value),
+        }
+    }
+}

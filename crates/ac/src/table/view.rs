@@ -1,0 +1,143 @@
+//! The domains of a table's variables as one vector, laid out as its signatures are.
+
+use std::sync::Arc;
+
+use relsieve_kernel::bits::{self, Words};
+use relsieve_kernel::{Halt, Slot, Store};
+use relsieve_model::{ConstraintId, VarId};
+
+use super::Index;
+use super::index::Field;
+
+/// One word of a domain, and the bit of the vector where it goes.
+struct Piece {
+    slot: u32,
+    first: u32,
+}
+
+pub struct Column {
+    pub var: VarId,
+    slot: Slot,
+    pub field: Field,
+}
+
+impl Column {
+    /// Whether the domain is one word.
+    #[inline(always)]
+    pub fn is_narrow(&self) -> bool {
+        self.field.size <= 64
+    }
+
+    /// The word `at` of this column's part of a vector.
+    #[inline(always)]
+    pub fn word(&self, vector: &[u64], at: usize) -> u64 {
+        let Field { first, size } = self.field;
+        vector[word_of(first + 64 * at, vector)] >> (first % 64) & bits::low(size - 64 * at)
+    }
+
+    /// Clears this column's part of a vector.
+    #[inline(always)]
+    pub fn clear(&self, vector: &mut [u64]) {
+        let Field { first, size } = self.field;
+        if self.is_narrow() {
+            vector[word_of(first, vector)] &= !(bits::low(size) << (first % 64));
+        } else {
+            vector[first / 64..][..size.div_ceil(64)].fill(0);
+        }
+    }
+}
+
+/// Lets a vector of one word stay in a register.
+#[inline(always)]
+fn word_of(bit: usize, vector: &[u64]) -> usize {
+    if vector.len() == 1 { 0 } else { bit / 64 }
+}
+
+pub struct View {
+    pieces: Vec<Piece>,
+    pub columns: Vec<Column>,
+    starred: bool,
+    pub index: Arc<Index>,
+    pub blame: Vec<ConstraintId>,
+}
+
+impl View {
+    pub fn new(store: &Store, vars: &[VarId], index: Arc<Index>, blame: &[ConstraintId]) -> Self {
+        let column = |(&var, &field)| Column { var, slot: store.slot(var), field };
+        let columns: Vec<Column> = vars.iter().zip(&index.fields).map(column).collect();
+        let pieces = columns.iter().flat_map(|Column { slot, field, .. }| {
+            let piece =
+                move |at| Piece { slot: (slot + at) as u32, first: (field.first + 64 * at) as u32 };
+            (0..field.size.div_ceil(64)).map(piece)
+        });
+        let starred = index.tuples.has_stars();
+        Self { pieces: pieces.collect(), columns, starred, index, blame: blame.to_vec() }
+    }
+
+    /// The values that are left, and the stars.
+    #[inline(always)]
+    pub fn gather<W: Words>(&self, store: &Store) -> W {
+        let mut left = W::empty(self.index.width);
+        let (vector, words) = (left.as_mut(), store.words());
+        for &Piece { slot, first } in &self.pieces {
+            vector[word_of(first as usize, vector)] |= words[slot as usize] << (first % 64);
+        }
+        if self.starred {
+            bits::unite(vector, &self.index.stars);
+        }
+        left
+    }
+
+    /// The bit of a column's star, if some row has one.
+    #[inline(always)]
+    pub fn star_of(&self, column: &Column) -> Option<usize> {
+        let Field { first, size } = column.field;
+        let starred =
+            self.starred && self.index.tuples.is_starred(self.index.columns[first] as usize);
+        starred.then_some(first + size)
+    }
+
+    /// The column that has the first bit of word `at` of a vector, if that word has any.
+    #[inline(always)]
+    pub fn column_in(&self, vector: &[u64], at: usize) -> Option<&Column> {
+        let bit = (vector[at] != 0).then(|| at * 64 + vector[at].trailing_zeros() as usize)?;
+        Some(&self.columns[self.index.columns[bit] as usize])
+    }
+
+    /// Deletes the values of `left` that are not `supported`, from the store and from `left`.
+    /// Some row must be live, so that no domain becomes empty.
+    #[inline(always)]
+    pub fn scatter<W: Words>(
+        &self,
+        store: &mut Store,
+        left: &mut W,
+        supported: &W,
+    ) -> Result<(), Halt> {
+        if bits::within(left.as_ref(), supported.as_ref()) {
+            return Ok(());
+        }
+        let mut lost = left.clone();
+        let (left, lost, supported) = (left.as_mut(), lost.as_mut(), supported.as_ref());
+        bits::subtract(lost, supported);
+        if self.starred {
+            bits::subtract(lost, &self.index.stars);
+            for star in
+                bits::members(&self.index.stars).filter(|&star| bits::contains(supported, star))
+            {
+                self.columns[self.index.columns[star] as usize].clear(lost);
+            }
+        }
+        bits::subtract(left, lost);
+        for at in 0..lost.len() {
+            while let Some(column) = self.column_in(lost, at) {
+                column.clear(lost);
+                if column.is_narrow() {
+                    store.shrink_word(column.var, column.slot, column.word(left, 0));
+                } else {
+                    store.intersect(column.var, &left[column.field.first / 64..])?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! Tables as the engine holds them.
+
+use std::sync::Arc;
+
+use relsieve_model::{Polarity, Relation, Rule, STAR, VarId};
+
+use crate::Scope;
+
+/// Allowed rows of value indexes. A cell that equals its column's size is a star.
+#[derive(Clone, Debug)]
+pub struct Tuples {
+    sizes: Vec<usize>,
+    starred: Vec<bool>,
+    cells: Vec<u32>,
+    len: usize,
+}
+
+/// Rows over distinct variables, none of which was fixed when the table was made.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The variable of each column.
+    pub vars: Vec<VarId>,
+    /// The rows, which tables of the same rule and domains share.
+    pub tuples: Arc<Tuples>,
+}
+
+impl Tuples {
+    /// No rows yet, over columns with these numbers of values.
+    pub fn new(sizes: Vec<usize>) -> Self {
+        Self { starred: vec![false; sizes.len()], sizes, cells: Vec::new(), len: 0 }
+    }
+
+    /// Makes room for this many more rows.
+    pub fn reserve(&mut self, rows: usize) {
+        self.cells.reserve_exact(rows * self.arity());
+    }
+
+    /// Adds a row without stars.
+    #[inline]
+    pub fn push(&mut self, row: impl IntoIterator<Item = u32>) {
+        self.cells.extend(row);
+        self.len += 1;
+        debug_assert_eq!(self.cells.len(), self.len * self.arity());
+    }
+
+    /// The number of rows.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no row.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The number of columns.
+    #[inline(always)]
+    pub fn arity(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The number of values of each column.
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// One row.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[u32] {
+        &self.cells[row * self.arity()..][..self.arity()]
+    }
+
+    /// One cell.
+    #[inline(always)]
+    pub fn cell(&self, row: usize, column: usize) -> usize {
+        self.cells[row * self.arity() + column] as usize
+    }
+
+    /// The rows, in order.
+    #[inline]
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        (0..self.len).map(|row| self.row(row))
+    }
+
+    pub(crate) fn is_starred(&self, column: usize) -> bool {
+        self.starred[column]
+    }
+
+    pub(crate) fn has_stars(&self) -> bool {
+        self.starred.contains(&true)
+    }
+
+    /// The rows without repeats, or `None` if they plainly have none.
+    pub(crate) fn distinct(&self) -> Option<Self> {
+        if self.rows().is_sorted_by(|a, b| a < b) {
+            return None;
+        }
+        let mut rows: Vec<&[u32]> = self.rows().collect();
+        rows.sort_unstable();
+        rows.dedup();
+        let (sizes, starred) = (self.sizes.clone(), self.starred.clone());
+        Some(Self { sizes, starred, len: rows.len(), cells: rows.concat() })
+    }
+}
+
+impl Scope {
+    /// The rows of a table of allowed tuples, as [`Scope::valid_rows`] gives them.
+    pub(crate) fn plain_rows(&self, rule: &Rule) -> Option<Tuples> {
+        match rule {
+            Rule::Table(relation) if relation.polarity() == Polarity::Allowed => {
+                Some(self.valid_rows(relation))
+            }
+            _ => None,
+        }
+    }
+
+    /// The rows that match some tuple of these domains, over the open columns.
+    pub(crate) fn valid_rows(&self, relation: &Relation) -> Tuples {
+        let open: Vec<usize> = self.open_columns().collect();
+        let mut tuples = Tuples::new(open.iter().map(|&c| self.domains[c].len()).collect());
+        if let Some(cells) = self.shifted_cells(relation) {
+            return Tuples { len: relation.rows().len(), cells, ..tuples };
+        }
+        let stars: Vec<u32> = self.domains.iter().map(|domain| domain.len() as u32).collect();
+        let mut cells = stars.clone();
+        'rows: for row in relation.rows() {
+            cells.copy_from_slice(&stars);
+            for (&value, &column) in row.iter().zip(&self.columns).filter(|cell| *cell.0 != STAR) {
+                let Some(index) = self.domains[column].index_of(value) else { continue 'rows };
+                if cells[column] != stars[column] && cells[column] != index as u32 {
+                    continue 'rows;
+                }
+                cells[column] = index as u32;
+            }
+            tuples.push(open.iter().map(|&column| cells[column]));
+            for (starred, &column) in tuples.starred.iter_mut().zip(&open) {
+                *starred |= cells[column] == stars[column];
+            }
+        }
+        tuples
+    }
+
+    /// The usual large table, in one pass that vectorises: every variable stands once and has the
+    /// same range of values, and every cell is in that range.
+    fn shifted_cells(&self, relation: &Relation) -> Option<Vec<u32>> {
+        let values = self.domains.first()?.values();
+        let (&least, size) = (values.first()?, values.len() as u32);
+        let is_range = size > 1 && values.last()?.abs_diff(least) == size - 1;
+        let alike = self.domains.iter().all(|domain| *domain == self.domains[0]);
+        if !is_range || !alike || self.vars.len() != self.columns.len() {
+            return None;
+        }
+        let cells: Vec<u32> =
+            relation.cells().iter().map(|v| v.wrapping_sub(least) as u32).collect();
+        (cells.iter().fold(0, |most, &cell| cell.max(most)) < size).then_some(cells)
+    }
+}

@@ -1,0 +1,142 @@
+//! Which constraints share variables.
+
+use relsieve_ac::Network;
+use relsieve_kernel::BuildError;
+use relsieve_model::{ConstraintId, VarId};
+
+/// The distinct variables of each constraint, sorted, and the constraints of each variable.
+pub struct Scopes {
+    vars: Vec<Vec<VarId>>,
+    holders: Vec<Vec<ConstraintId>>,
+}
+
+impl Scopes {
+    /// The scopes as posted.
+    pub fn posted(network: &Network) -> Self {
+        Self::new(network, |_| true)
+    }
+
+    /// The scopes without their fixed variables, on which all valid tuples agree anyway.
+    pub fn open(network: &Network) -> Self {
+        Self::new(network, |var| network.builder.store().size(var) > 1)
+    }
+
+    fn new(network: &Network, counts: impl Fn(VarId) -> bool) -> Self {
+        let mut holders = vec![Vec::new(); network.builder.store().variables().len()];
+        let vars = network.constraints().iter().zip(0..).map(|(constraint, id)| {
+            let mut vars: Vec<_> =
+                constraint.scope.iter().copied().filter(|&var| counts(var)).collect();
+            vars.sort_unstable();
+            vars.dedup();
+            vars.iter().for_each(|var| holders[var.index()].push(ConstraintId(id)));
+            vars
+        });
+        Self { vars: vars.collect(), holders }
+    }
+
+    /// Every constraint.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = ConstraintId> + use<> {
+        (0..self.vars.len() as u32).map(ConstraintId)
+    }
+
+    /// The variables of a constraint.
+    #[inline]
+    pub fn of(&self, id: ConstraintId) -> &[VarId] {
+        &self.vars[id.index()]
+    }
+
+    /// Whether a constraint holds a variable.
+    #[inline]
+    pub fn holds(&self, id: ConstraintId, var: VarId) -> bool {
+        self.of(id).binary_search(&var).is_ok()
+    }
+
+    /// The variables that a member shares with the other members, sorted.
+    pub fn shared(
+        &self,
+        member: ConstraintId,
+        members: &[ConstraintId],
+    ) -> impl Iterator<Item = VarId> {
+        let is_shared =
+            move |&var: &VarId| members.iter().any(|&m| m != member && self.holds(m, var));
+        self.of(member).iter().copied().filter(is_shared)
+    }
+}
+
+/// A graph whose vertices are the constraints.
+pub struct DualGraph(Vec<Vec<ConstraintId>>);
+
+impl DualGraph {
+    /// Joins the constraints that share at least `least` variables, which is 1 or 2.
+    pub fn new(network: &mut Network, scopes: &Scopes, least: usize) -> Result<Self, BuildError> {
+        let (mut lists, mut shared) = (Vec::new(), vec![0; scopes.vars.len()]);
+        for id in scopes.ids() {
+            // A pair that shares two variables is found through the less busy one.
+            let busiest =
+                scopes.of(id).iter().copied().max_by_key(|var| scopes.holders[var.index()].len());
+            let skipped = busiest.filter(|_| least > 1);
+            let mut neighbours = Vec::new();
+            for var in scopes.of(id).iter().filter(|&&var| Some(var) != skipped) {
+                network.builder.meter().spend(scopes.holders[var.index()].len())?;
+                for &other in &scopes.holders[var.index()] {
+                    shared[other.index()] += 1;
+                    neighbours.extend((shared[other.index()] == 1).then_some(other));
+                }
+            }
+            neighbours.retain(|&other| {
+                let count = std::mem::take(&mut shared[other.index()]);
+                other != id
+                    && (count >= least || skipped.is_some_and(|var| scopes.holds(other, var)))
+            });
+            neighbours.sort_unstable();
+            neighbours.shrink_to_fit();
+            if !network.builder.reserve(size_of_val(&neighbours[..])) {
+                return Err(BuildError::Combinations);
+            }
+            lists.push(neighbours);
+        }
+        Ok(Self(lists))
+    }
+
+    /// A graph on `constraints` vertices with no edge.
+    pub fn empty(constraints: usize) -> Self {
+        Self(vec![Vec::new(); constraints])
+    }
+
+    /// Adds an edge.
+    pub fn connect(&mut self, a: ConstraintId, b: ConstraintId) {
+        self.0[a.index()].push(b);
+        self.0[b.index()].push(a);
+    }
+
+    /// The neighbours of a constraint.
+    #[inline]
+    pub fn neighbours(&self, id: ConstraintId) -> &[ConstraintId] {
+        &self.0[id.index()]
+    }
+
+    /// Each edge once, in order, with the lesser end first.
+    pub fn edges(&self) -> impl Iterator<Item = [ConstraintId; 2]> {
+        let ids = (0..self.0.len() as u32).map(ConstraintId);
+        ids.flat_map(|a| self.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| [a, b]))
+    }
+
+    /// The constraints that `start` leads to through those that are `passable`, itself first.
+    /// Each of them is marked in `seen`, and none that was marked before is entered.
+    pub fn reach(
+        &self,
+        start: ConstraintId,
+        seen: &mut fixedbitset::FixedBitSet,
+        passable: impl Fn(ConstraintId) -> bool,
+    ) -> Vec<ConstraintId> {
+        let mut reached = Vec::from_iter((!seen.put(start.index())).then_some(start));
+        let mut next = 0;
+        while let Some(&id) = reached.get(next) {
+            reached.extend(
+                self.neighbours(id).iter().filter(|&&n| passable(n) && !seen.put(n.index())),
+            );
+            next += 1;
+        }
+        reached
+    }
+}

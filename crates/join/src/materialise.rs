@@ -1,0 +1,70 @@
+//! Joins, written out.
+
+use relsieve_kernel::{Builder, Halt, Interrupted, Meter};
+use relsieve_model::ConstraintId;
+
+use crate::{Joiner, Next};
+
+/// A join is small if it has at most this many rows for each row of its members.
+const GROWTH: usize = 64;
+
+impl Joiner {
+    /// The join of whole tables, if it is small and its table, at `row_bytes`, leaves half of the
+    /// memory budget. It has a row of each member for each solution, or for each block of them.
+    pub fn small_join(
+        &mut self,
+        builder: &mut Builder,
+        ids: &[ConstraintId],
+        row_bytes: usize,
+        blocks: bool,
+    ) -> Result<Option<Vec<u32>>, Interrupted> {
+        self.open_whole(ids);
+        let rows: usize = self.seats().map(|seat| self.candidate_count(seat)).sum();
+        let affordable = builder.spare_bytes() / row_bytes.max(1);
+        let joined = self.join(builder.meter(), affordable.min(GROWTH * rows), blocks)?;
+        Ok(joined.filter(|joined| builder.reserve(joined.len() / ids.len() * row_bytes)))
+    }
+
+    /// The whole join, unless it takes more than `bytes`.
+    pub fn join_within(&mut self, meter: &mut Meter, bytes: usize) -> Result<Vec<u32>, Halt> {
+        // Half, because a growing vector doubles.
+        let most = bytes / 2 / (size_of::<u32>() * self.seats().len());
+        self.join(meter, most, false)?.ok_or(Halt::OverBudget)
+    }
+
+    /// The join: for each joint solution, one row of each seat. `None` past `most` solutions.
+    ///
+    /// With `blocks`, solutions that differ only outside the links count as one.
+    fn join(
+        &mut self,
+        meter: &mut Meter,
+        most: usize,
+        blocks: bool,
+    ) -> Result<Option<Vec<u32>>, Interrupted> {
+        let (mut joined, width) = (Vec::new(), self.seats().len());
+        let complete = self.search(meter, None, |joiner| {
+            let count = |seat| if blocks { 1 } else { joiner.candidate_count(seat) };
+            let added =
+                joiner.seats().fold(1usize, |product, seat| product.saturating_mul(count(seat)));
+            if added > most - joined.len() / width {
+                return Next::Stop;
+            }
+            let (start, mut run) = (joined.len(), added);
+            joined.resize(start + added * width, 0);
+            for seat in joiner.seats() {
+                run /= count(seat);
+                let mut runs = joined[start..].chunks_exact_mut(run * width).peekable();
+                while runs.peek().is_some() {
+                    let rows = joiner.candidates(seat).iter().flat_map(|chunk| chunk.rows());
+                    for (row, run) in rows.zip(&mut runs) {
+                        run.chunks_exact_mut(width)
+                            .for_each(|solution| solution[seat] = row as u32);
+                    }
+                }
+            }
+            Next::Solution
+        })?;
+        meter.spend(joined.len())?;
+        Ok(complete.then_some(joined))
+    }
+}

@@ -1,0 +1,171 @@
+//! Turns combinations into plain arc consistency, which needs no search.
+//!
+//! Each set of variables that members share, a *subscope*, gets a hidden variable whose values are
+//! its blocks, as one more column of those members. That is pairwise consistency. A larger
+//! combination adds one table: the blocks of its members that go together.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use relsieve_ac::{Index, Network, Table, Tuples};
+use relsieve_join::{Combinations, Horizon, Joiner, Members, Scopes};
+use relsieve_kernel::BuildError;
+use relsieve_model::{ConstraintId, VarId};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::blocks::Blocks;
+
+/// The most that a hidden column adds to a row: its cell, its masks and its part of a signature.
+const CELL_BYTES: usize = 24;
+
+/// The hidden columns of one member: each variable, and its value in each row.
+type Columns = Vec<(VarId, Vec<u32>)>;
+
+/// The members that get a column for each subscope.
+#[derive(Default)]
+struct Subscopes(IndexMap<Vec<VarId>, IndexSet<ConstraintId, FxBuildHasher>, FxBuildHasher>);
+
+impl Subscopes {
+    /// Gives each member a column for what it shares with the others, if the budget allows.
+    /// Returns the subscope of each.
+    fn add(
+        &mut self,
+        network: &mut Network,
+        scopes: &Scopes,
+        members: &Members,
+        ids: &[ConstraintId],
+    ) -> Option<Vec<usize>> {
+        let shared: Vec<Vec<VarId>> =
+            ids.iter().map(|&id| scopes.shared(id, ids).collect()).collect();
+        let is_new = |(id, vars): &(&ConstraintId, &Vec<VarId>)| {
+            self.0.get(*vars).is_none_or(|has| !has.contains(*id))
+        };
+        let cells: usize = ids
+            .iter()
+            .zip(&shared)
+            .filter(is_new)
+            .map(|(&id, _)| members[id].index.tuples().len())
+            .sum();
+        if cells * CELL_BYTES > network.builder.spare_bytes()
+            || !network.builder.reserve(cells * CELL_BYTES)
+        {
+            return None;
+        }
+        let place = |(&id, vars)| {
+            let entry = self.0.entry(vars);
+            let subscope = entry.index();
+            entry.or_default().insert(id);
+            subscope
+        };
+        Some(ids.iter().zip(shared).map(place).collect())
+    }
+}
+
+/// Posts every member, and takes the combinations that need no search off the list.
+pub fn post(
+    network: &mut Network,
+    scopes: &Scopes,
+    members: &mut Members,
+    combinations: &mut Combinations,
+    horizon: Horizon,
+) -> Result<(), BuildError> {
+    // A table with columns of its own no longer shares its rows with others.
+    let copy = |&id: &ConstraintId| {
+        Index::bytes(members[id].index.tuples().sizes(), members[id].index.tuples().len())
+    };
+    if members.ids().iter().map(copy).sum::<usize>() > network.builder.spare_bytes() / 2 {
+        return Ok(());
+    }
+    let mut joiner = Joiner::new(members.clone(), network.builder.store().variables().len());
+    let (mut subscopes, mut joins, mut encoded) = (Subscopes::default(), Vec::new(), Vec::new());
+    for ids in combinations.iter().map(|combination| combination.members) {
+        network.builder.meter().spend(64 * ids.len())?;
+        encoded.push(if ids.len() == 2 {
+            subscopes.add(network, scopes, members, ids).is_some()
+        } else if horizon == Horizon::Long
+            && let Some(rows) =
+                joiner.small_join(&mut network.builder, ids, CELL_BYTES * ids.len(), true)?
+            && let Some(places) = subscopes.add(network, scopes, members, ids)
+        {
+            joins.push((ids.to_vec(), places, rows));
+            true
+        } else {
+            false
+        });
+    }
+    combinations.retain(|number| !encoded[number]);
+
+    let (mut columns, mut hidden) = (FxHashMap::<ConstraintId, Columns>::default(), Vec::new());
+    for (vars, holders) in &subscopes.0 {
+        let blocks = Blocks::new(&holders.iter().map(|&id| &members[id]).collect::<Vec<_>>(), vars);
+        let var = network.builder.hidden_variable(blocks.count);
+        hidden.push(var);
+        for (&id, cells) in holders.iter().zip(blocks.of_rows) {
+            network.builder.meter().spend(cells.len() * (2 + vars.len()))?;
+            columns.entry(id).or_default().push((var, cells));
+        }
+    }
+    for (ids, places, rows) in joins {
+        let vars: Vec<VarId> = places.iter().map(|&place| hidden[place]).collect();
+        network.builder.meter().spend(4 * rows.len())?;
+        let table = joined_table(network, &columns, &ids, &vars, &rows);
+        network.post_table(&table, &ids);
+    }
+    let searched: IndexSet<_, FxBuildHasher> =
+        combinations.iter().flat_map(|c| c.members).copied().collect();
+    for id in members.ids() {
+        let table = widen(network, members.table(id), columns.remove(&id).unwrap_or_default());
+        network.builder.meter().spend(4 * table.tuples.len() * table.vars.len())?;
+        if horizon == Horizon::Short || searched.contains(&id) {
+            members.track(network, id, &table);
+        } else {
+            network.post_table(&table, &[id]);
+            network.omit(id);
+        }
+    }
+    Ok(())
+}
+
+fn empty_tuples(network: &Network, vars: &[VarId], rows: usize) -> Tuples {
+    let mut tuples =
+        Tuples::new(vars.iter().map(|&var| network.builder.store().size(var)).collect());
+    tuples.reserve(rows);
+    tuples
+}
+
+/// A member's table with its hidden columns.
+fn widen(network: &Network, mut table: Table, columns: Columns) -> Table {
+    if columns.is_empty() {
+        return table;
+    }
+    table.vars.extend(columns.iter().map(|column| column.0));
+    let mut tuples = empty_tuples(network, &table.vars, table.tuples.len());
+    for (number, row) in table.tuples.rows().enumerate() {
+        tuples.push(row.iter().copied().chain(columns.iter().map(|column| column.1[number])));
+    }
+    Table { tuples: Arc::new(tuples), ..table }
+}
+
+/// A join, given as a row of each member, as a table over the members' blocks.
+fn joined_table(
+    network: &Network,
+    columns: &FxHashMap<ConstraintId, Columns>,
+    ids: &[ConstraintId],
+    hidden: &[VarId],
+    rows: &[u32],
+) -> Table {
+    // Members that share the same subscope have the same variable.
+    let seats: Vec<usize> =
+        (0..ids.len()).filter(|&seat| !hidden[..seat].contains(&hidden[seat])).collect();
+    let blocks = |&seat: &usize| {
+        let column = columns[&ids[seat]].iter().find(|column| column.0 == hidden[seat]);
+        (seat, &column.expect("the member has this column").1)
+    };
+    let blocks: Vec<_> = seats.iter().map(blocks).collect();
+    let vars: Vec<VarId> = seats.iter().map(|&seat| hidden[seat]).collect();
+    let mut tuples = empty_tuples(network, &vars, rows.len() / ids.len());
+    for rows in rows.chunks_exact(ids.len()) {
+        tuples.push(blocks.iter().map(|&(seat, blocks)| blocks[rows[seat] as usize]));
+    }
+    Table { vars, tuples: Arc::new(tuples) }
+}

@@ -1,0 +1,86 @@
+//! Singleton probes only where search thrashes, after PrePeak+ (Woodward et al., 2018).
+//!
+//! Failures are counted by depth. Once one depth has had many, nodes above it are probed, for as
+//! long as that refutes them. The probes get a fixed share of the effort, and never of the clock.
+
+use relsieve_kernel::{Engine, Halt, bits};
+use relsieve_model::VarId;
+
+use crate::refutes;
+
+/// Probing may take one part in this many of all effort.
+const SHARE: u64 = 16;
+/// The failures at one depth that first count as thrashing.
+const FIRST_THRESHOLD: f64 = 500.0;
+/// How the threshold moves after each round of probes.
+const STEP: f64 = 1.2;
+
+pub struct PeakProbing {
+    failures: Vec<u32>,
+    threshold: f64,
+    /// The depth at which search thrashes, if it does.
+    peak: Option<usize>,
+    spent: u64,
+    /// The variable with which the next round starts.
+    next: usize,
+}
+
+impl PeakProbing {
+    pub fn new() -> Self {
+        Self { failures: Vec::new(), threshold: FIRST_THRESHOLD, peak: None, spent: 0, next: 0 }
+    }
+
+    #[inline]
+    pub fn note_failure(&mut self, depth: usize) {
+        if self.failures.len() <= depth {
+            self.failures.resize(depth + 1, 0);
+        }
+        self.failures[depth] += 1;
+        if self.peak.is_none() && f64::from(self.failures[depth]) >= self.threshold {
+            self.peak = Some(depth);
+        }
+    }
+
+    /// Probes a consistent node if it lies well above the peak, where a refutation saves the most.
+    #[inline]
+    pub fn visit(&mut self, engine: &mut Engine, depth: usize) -> Result<(), Halt> {
+        if self.peak.is_none_or(|peak| depth > peak / 2) {
+            return Ok(());
+        }
+        let start = engine.store.meter.effort();
+        let result = self.probe(engine, start + (start / SHARE).saturating_sub(self.spent));
+        self.spent += engine.store.meter.effort() - start;
+        if result == Err(Halt::Wipeout) {
+            self.threshold = (self.threshold / STEP).max(1.0);
+        } else {
+            self.threshold *= if result == Ok(true) { STEP } else { STEP * STEP };
+            self.peak = None;
+            self.failures.clear();
+        }
+        result.map(drop)
+    }
+
+    /// One pass of singleton probes, cut off at an effort. Returns whether it deleted a value.
+    fn probe(&mut self, engine: &mut Engine, until: u64) -> Result<bool, Halt> {
+        let (variables, mut deleted) = (engine.store.variables().len(), false);
+        for _ in 0..variables {
+            self.next = (self.next + 1) % variables;
+            let var = VarId(self.next as u32);
+            for value in Vec::from_iter(bits::members(engine.store.domain(var))) {
+                engine.store.meter.count(1);
+                if engine.store.meter.effort() >= until {
+                    return Ok(deleted);
+                }
+                if !engine.store.is_fixed(var)
+                    && engine.store.contains(var, value)
+                    && refutes(engine, &[], var, value)?
+                {
+                    engine.store.remove(var, value)?;
+                    engine.propagate()?;
+                    deleted = true;
+                }
+            }
+        }
+        Ok(deleted)
+    }
+}

@@ -1,0 +1,126 @@
+//! One engine, built for one level on given domains.
+//!
+//! A run goes through stages: `gac` first, then the level on what is left, and perhaps the level
+//! again once search has proved long. Each starts from the closure of the one before, so its
+//! tables are small and its fixed variables are gone.
+
+use std::borrow::Cow;
+
+use relsieve_ac::{Network, Style, Tracked};
+use relsieve_join::Horizon;
+use relsieve_kernel::{BuildError, Engine, Handle, Meter, Store};
+use relsieve_model::{
+    Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, Value, VarId,
+};
+use relsieve_search::Nogoods;
+
+use crate::{Config, Install, Search};
+
+/// What a stage enforces.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub style: Style,
+    /// With its M.
+    pub install: Option<(Install, usize)>,
+    pub horizon: Horizon,
+}
+
+impl Recipe {
+    pub fn plain(style: Style) -> Self {
+        Self { style, install: None, horizon: Horizon::Short }
+    }
+}
+
+pub struct Stage<'m> {
+    pub engine: Engine,
+    pub recipe: Recipe,
+    pub nogoods: Option<Handle<Nogoods>>,
+    /// The model's, with tables in place of those from which an earlier stage deleted tuples.
+    pub constraints: Cow<'m, [Constraint]>,
+    /// For each constraint, its table, if its live rows are in the store.
+    pub tables: Vec<Option<Tracked>>,
+    /// What building it took.
+    pub set_up_effort: u64,
+}
+
+impl<'m> Stage<'m> {
+    /// A stage on the model as posted.
+    pub fn first(
+        model: &'m Model,
+        recipe: Recipe,
+        config: &Config,
+        meter: Meter,
+    ) -> Result<Self, BuildError> {
+        let domains = model.variables().iter().map(|variable| variable.domain.clone()).collect();
+        Self::build(domains, Cow::Borrowed(model.constraints()), recipe, config, meter)
+    }
+
+    /// A stage on this one's present state, which takes over its counters.
+    pub fn next(&self, recipe: Recipe, config: &Config) -> Result<Self, BuildError> {
+        let store = &self.engine.store;
+        let mut constraints = self.constraints.clone();
+        for (table, id) in self.tables.iter().zip((0..).map(ConstraintId)) {
+            let scope = &self.constraints[id.index()].scope;
+            if let Some(table) = table
+                && store.row_count(table.rows) < table.index.tuples().len()
+            {
+                let mut cells = Vec::with_capacity(store.row_count(table.rows) * scope.len());
+                let spell = self.speller(id, table);
+                store.live_rows(table.rows).for_each(|row| cells.extend(spell(row)));
+                let relation = Relation::new(Polarity::Allowed, scope.len(), cells);
+                constraints.to_mut()[id.index()].rule = Rule::Table(relation);
+            }
+        }
+        let domains = store.variables().map(|var| present_domain(store, var)).collect();
+        Self::build(domains, constraints, recipe, config, store.meter.clone())
+    }
+
+    fn build(
+        domains: Vec<Domain>,
+        constraints: Cow<'m, [Constraint]>,
+        recipe: Recipe,
+        config: &Config,
+        meter: Meter,
+    ) -> Result<Self, BuildError> {
+        let before = meter.effort();
+        let mut network =
+            Network::new(domains, &constraints, recipe.style, meter, config.memory_budget);
+        if let Some((install, m)) = recipe.install {
+            install(&mut network, m, recipe.horizon)?;
+        }
+        network.post_rest()?;
+        let nogoods = (config.search == Search::Fast).then(|| Nogoods::post(&mut network.builder));
+        let (engine, tables) = network.finish();
+        let set_up_effort = engine.store.meter.effort() - before;
+        Ok(Self { engine, recipe, nogoods, constraints, tables, set_up_effort })
+    }
+
+    /// Gives a row of a constraint's table as one value for each position of its scope.
+    pub fn speller(&self, id: ConstraintId, table: &Tracked) -> impl Fn(usize) -> Vec<Value> {
+        let store = &self.engine.store;
+        let scope = self.constraints[id.index()].scope.iter();
+        let place = |&var: &VarId| {
+            (store.universe(var).values(), table.vars.iter().position(|&v| v == var))
+        };
+        let (places, tuples): (Vec<_>, _) = (scope.map(place).collect(), table.index.tuples());
+        move |row| {
+            places
+                .iter()
+                .map(|(values, column)| values[column.map_or(0, |c| tuples.cell(row, c))])
+                .collect()
+        }
+    }
+
+    /// Whether so many values are gone that a new stage would be faster.
+    pub fn has_shrunk(&self) -> bool {
+        let store = &self.engine.store;
+        let left: usize = store.variables().map(|var| store.size(var)).sum();
+        3 * left <= 2 * store.variables().map(|var| store.universe(var).len()).sum::<usize>()
+    }
+}
+
+/// The values that a variable has left.
+pub fn present_domain(store: &Store, var: VarId) -> Domain {
+    let universe = store.universe(var);
+    if store.size(var) == universe.len() { universe.clone() } else { store.values(var).collect() }
+}

@@ -1,6 +1,7 @@
 //! The `relsieve` binary: arguments in, text out.
 
 mod commands;
+mod enforcing;
 mod input;
 
 use std::io;

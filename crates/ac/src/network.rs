@@ -18,8 +18,6 @@ use crate::{Index, Scope, Table, Tracked, Tuples};
 pub enum Style {
     /// Arc consistency, as fast as can be.
     Exact,
-    /// Arc consistency, with each revision on one constraint, so that it can be explained.
-    Traceable,
     /// Arc consistency, with GAC2001 on every table.
     Gac2001,
     /// Forward checking.
@@ -51,6 +49,9 @@ type PerTuples<T> = FxHashMap<*const Tuples, (Arc<Tuples>, T)>;
 pub struct Network<'a> {
     /// Where propagators go.
     pub builder: Builder,
+    /// Whether each revision must work on just the constraints that it blames, with no hidden
+    /// variable between constraints, so that it can be explained.
+    pub traceable: bool,
     pub(crate) constraints: &'a [Constraint],
     pub(crate) style: Style,
     /// The constraints that `finish` still has to post.
@@ -91,6 +92,7 @@ impl<'a> Network<'a> {
         }
         Self {
             builder,
+            traceable: false,
             constraints,
             style,
             pending: vec![!hopeless; constraints.len()],
@@ -107,11 +109,6 @@ impl<'a> Network<'a> {
     /// The constraints.
     pub fn constraints(&self) -> &'a [Constraint] {
         self.constraints
-    }
-
-    /// How single constraints are propagated.
-    pub fn style(&self) -> Style {
-        self.style
     }
 
     pub(crate) fn scope(&self, constraint: &Constraint) -> Scope {
@@ -228,7 +225,7 @@ impl<'a> Network<'a> {
 
     /// The engine, and the table of each constraint that was tracked.
     pub fn finish(mut self) -> (Engine, Vec<Option<Tracked>>) {
-        self.binaries.post(&mut self.builder, self.style != Style::Traceable);
+        self.binaries.post(&mut self.builder, !self.traceable);
         (self.builder.finish(), self.tables)
     }
 }

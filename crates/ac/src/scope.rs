@@ -44,17 +44,23 @@ impl Scope {
     }
 
     /// How many distinct tuples of these domains the rule allows.
-    /// `None` past 64 bits, or if counting needs more than `bytes`.
-    pub fn count(&self, rule: &Rule, bytes: usize) -> Option<u64> {
+    /// `None` past 64 bits, if counting needs more than `bytes`, or if time is up.
+    pub fn count(&self, rule: &Rule, bytes: usize, meter: &mut Meter) -> Option<u64> {
         if let Some(tuples) = self.plain_rows(rule).filter(|tuples| !tuples.has_stars()) {
             return Some(tuples.distinct().as_ref().unwrap_or(&tuples).len() as u64);
         }
-        self.diagram(rule, bytes)?.count()
+        self.diagram(rule, bytes, meter)?.count()
     }
 
     /// Those tuples in order, by position in the scope. `None` if there are more than `limit`.
-    pub fn list(&self, rule: &Rule, limit: usize, bytes: usize) -> Option<Vec<Vec<Value>>> {
-        let diagram = self.diagram(rule, bytes)?;
+    pub fn list(
+        &self,
+        rule: &Rule,
+        limit: usize,
+        bytes: usize,
+        meter: &mut Meter,
+    ) -> Option<Vec<Vec<Value>>> {
+        let diagram = self.diagram(rule, bytes, meter)?;
         diagram.count().filter(|&count| count <= limit as u64)?;
         let whole = diagram.whole();
         let mut indexes = vec![0; self.vars.len()];
@@ -67,7 +73,7 @@ impl Scope {
         Some(tuples)
     }
 
-    fn diagram(&self, rule: &Rule, bytes: usize) -> Option<Diagram> {
-        Diagram::compile(rule, self, Limits::exact(bytes), &mut Meter::default()).ok()?
+    fn diagram(&self, rule: &Rule, bytes: usize, meter: &mut Meter) -> Option<Diagram> {
+        Diagram::compile(rule, self, Limits::exact(bytes), meter).ok()?
     }
 }

@@ -62,7 +62,7 @@ fn post(
     horizon: Horizon,
 ) -> Result<(), BuildError> {
     let mut members = Members::tabulate(network, &combinations)?;
-    if method == Method::Adaptive && network.style() != relsieve_ac::Style::Traceable {
+    if method == Method::Adaptive && !network.traceable {
         encoding::post(network, scopes, &mut members, &mut combinations, horizon)?;
     }
     members.track_all(network, &combinations);

@@ -3,7 +3,6 @@
 //! It runs an engine one revision at a time and compares the state before and after, so the
 //! propagators record nothing, and search pays nothing.
 
-use relsieve_ac::Style;
 use relsieve_join::{Joiner, Members, Next};
 use relsieve_kernel::{Chunk, Engine, Halt, Meter, Store, bits};
 use relsieve_model::{ConstraintId, Model, VarId};
@@ -16,14 +15,11 @@ use crate::{Config, Deletion, Error, Explanation, Step};
 /// Enforces `config.level` at the root, and gives each deleted value and tuple with a smallest
 /// set of constraints found that forces it. The closure is the same for every algorithm.
 pub fn explain(model: &Model, config: &Config) -> Result<Explanation, Error> {
-    let mut recipe = config.level.recipe(config.algorithm.as_deref())?;
-    if recipe.style != Style::Forward {
-        recipe.style = Style::Traceable;
-    }
+    let recipe = Recipe { traceable: true, ..config.level.recipe(config.algorithm.as_deref())? };
     let mut steps = Vec::new();
     let mut close = || -> Result<(), Stop> {
         let meter = Meter::new(config.deadline, config.cancel.clone());
-        let mut stage = Stage::first(model, Recipe::plain(recipe.style), config, meter)?;
+        let mut stage = Stage::first(model, Recipe { install: None, ..recipe }, config, meter)?;
         if recipe.install.is_some() {
             Recorder::run(model, &mut stage, &[], &mut steps)?;
             stage = stage.next(recipe, config)?;

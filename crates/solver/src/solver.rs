@@ -201,8 +201,11 @@ impl<'m> Solver<'m> {
     }
 
     fn count(&self, constraint: &Constraint) -> Option<u64> {
-        Scope::new(constraint, |var| self.domain(var))
-            .count(&constraint.rule, self.config.memory_budget)
+        Scope::new(constraint, |var| self.domain(var)).count(
+            &constraint.rule,
+            self.config.memory_budget,
+            &mut self.new_meter(),
+        )
     }
 
     /// The distinct live tuples of a constraint that is a table or that the level has tabulated.
@@ -216,8 +219,13 @@ impl<'m> Solver<'m> {
         matches!(constraint.rule, Rule::Table(_)).then(|| self.count(constraint))?
     }
 
+    /// [`Solver::tuple_count`] for each constraint, in order of posting.
+    pub fn tuple_counts(&self) -> Vec<Option<u64>> {
+        self.model.constraint_ids().map(|id| self.tuple_count(id)).collect()
+    }
+
     /// The tuples inside the present domains that any constraint allows, deleted or not.
-    /// They are counted without being listed. `None` past the memory budget or 64 bits.
+    /// They are counted without being listed. `None` past the budget, the deadline or 64 bits.
     pub fn valid_tuple_count(&self, id: ConstraintId) -> Option<u64> {
         self.count(self.model.constraint(id))
     }
@@ -240,6 +248,7 @@ impl<'m> Solver<'m> {
             &constraint.rule,
             limit,
             self.config.memory_budget,
+            &mut self.new_meter(),
         )
     }
 

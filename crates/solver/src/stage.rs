@@ -23,11 +23,12 @@ pub struct Recipe {
     /// With its M.
     pub install: Option<(Install, usize)>,
     pub horizon: Horizon,
+    pub traceable: bool,
 }
 
 impl Recipe {
     pub fn plain(style: Style) -> Self {
-        Self { style, install: None, horizon: Horizon::Short }
+        Self { style, install: None, horizon: Horizon::Short, traceable: false }
     }
 }
 
@@ -85,6 +86,7 @@ impl<'m> Stage<'m> {
         let before = meter.effort();
         let mut network =
             Network::new(domains, &constraints, recipe.style, meter, config.memory_budget);
+        network.traceable = recipe.traceable;
         if let Some((install, m)) = recipe.install {
             install(&mut network, m, recipe.horizon)?;
         }

@@ -158,7 +158,7 @@ static RNIC: Family = Family {
 pub(crate) static AUTO: Family = Family {
     name: "auto",
     takes_m: false,
-    literature: "",
+    literature: "adaptive",
     summary: "gac where it is affordable, and probes where search thrashes; no promise of strength",
     implies: |_| vec![],
     algorithms: &[Algorithm::plain("default", Style::Affordable)],

@@ -29,7 +29,7 @@ pub(crate) fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 }
 
 pub(crate) fn cell(row: &StringRecord, column: usize) -> &str {
-    row.get(column).unwrap_or_default().trim()
+    row.get(column).unwrap_or_default().trim_matches(|c: char| c.is_whitespace() || c == '\0')
 }
 
 /// The columns of `row` that hold something.
@@ -129,7 +129,11 @@ impl Columns {
         };
         let (sender, receiver) = match (by_title, &words[..], &rest[..]) {
             (Some(parties), ..) => parties,
-            (_, &[a, b], _) | (_, _, &[a, b]) => (a, b),
+            (_, &[a, b], _) => (a, b),
+            // Telephone numbers are names too, but row numbers are not.
+            (_, _, &[a, b]) if a > 0 || body.len() < 3 || !counts_up() || words.is_empty() => {
+                (a, b)
+            }
             (_, _, &[0, a, b]) if counts_up() => (a, b),
             _ => {
                 let cause = "cannot tell which columns hold the two people: \

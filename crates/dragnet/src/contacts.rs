@@ -180,10 +180,12 @@ impl Contacts {
 
     fn intern(&mut self, name: &str, scratch: &mut String) -> Person {
         key(name, scratch);
-        let known = self.names.get_index_of(scratch.as_str());
-        Person(
-            known.unwrap_or_else(|| self.names.insert_full(scratch.clone(), name.into()).0) as u32
-        )
+        let index = self.names.get_index_of(scratch.as_str()).unwrap_or_else(|| {
+            let tidy = name.split_whitespace().collect::<Vec<_>>().join(" ");
+            let tidy = if tidy.is_ascii() { tidy } else { tidy.nfc().collect() };
+            self.names.insert_full(scratch.clone(), tidy).0
+        });
+        Person(index as u32)
     }
 
     /// Whether chains have dates.

@@ -119,7 +119,7 @@ find("add-level", HTMLFormElement).addEventListener("submit", async (event) => {
   await session.addLevels(asked);
   if (!session.error && name.value === asked) name.value = "";
 });
-find("time-limit", HTMLElement).textContent = `${start.timeLimit} s`;
+find("time-limit", HTMLElement).textContent = `${start.timeLimit}\u00a0s`;
 
 wireInputs(start, () => session);
 await enter(sessions.find(({ view }) => view === start.opening?.view) ?? session);

@@ -36,6 +36,7 @@ export function drawMines({ cells, width, playable }, overlay) {
       spoken += `, ${verdict} by ${level.name}`;
     } else if (chance !== null && tile === "hidden") {
       face = el("span", { class: "chance" }, percent(chance));
+      face.style.setProperty("--chance", `${chance * 100}%`);
       spoken += `, ${percent(chance)}% a mine`;
     }
     const style = classes(

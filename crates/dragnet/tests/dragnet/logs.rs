@@ -61,6 +61,7 @@ fn a_bad_log_gets_its_line_and_cause() {
         ("from,to,date\na,b,2.3.2025\na,b,2.3.2025\na,b,c,2.3.2025", 4, "expected 3 cells"),
         ("a,b,2.3.2025\nb,\"c,2.3.2025\nc,d,2.3.2025", 2, "quotation mark"),
         ("a,b,c,2.3.2025", 1, "which columns"),
+        ("0,a,2.3.2025\n1,b,2.3.2025\n2,c,2.3.2025", 1, "which columns"),
         ("\nAda Bo 2.3.2025", 2, "separated by"),
     ] {
         let error = dated().read(Channel::Call, log).expect_err(log);

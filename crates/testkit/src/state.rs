@@ -4,6 +4,9 @@ use std::rc::Rc;
 
 use relsieve_model::{ConstraintId, Model, Value, VarId};
 
+/// Past this many for one scope, a test fails rather than fill the memory.
+const MAX_ASSIGNMENTS: usize = 2_000_000;
+
 /// The remaining values and live tuples of a model.
 #[derive(Clone)]
 pub struct State<'m> {
@@ -21,7 +24,8 @@ pub(crate) fn assignments(scope: &[VarId], domains: &[Vec<Value>]) -> Vec<Vec<Va
             let choices = earlier.map_or(&domains[var.index()][..], |at| &tuple[at..=at]);
             choices.iter().map(|&value| [&tuple[..], &[value]].concat()).collect()
         };
-        tuples = tuples.iter().flat_map(extend).collect();
+        tuples = tuples.iter().flat_map(extend).take(MAX_ASSIGNMENTS + 1).collect();
+        assert!(tuples.len() <= MAX_ASSIGNMENTS, "a scope is too large for the naive closures");
     }
     tuples
 }

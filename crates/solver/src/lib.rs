@@ -37,3 +37,7 @@ pub use relsieve_kernel::Work;
 pub use relsieve_model as model;
 pub use solver::{Assumption, Solver};
 pub use table::{Algorithm, FAMILIES, Family, GAC, Install};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/extending.md")]
+struct AddingALevel;

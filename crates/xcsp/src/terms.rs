@@ -220,7 +220,7 @@ impl Parser<'_> {
     }
 
     fn operands(&mut self, cursor: &mut Cursor, close: &str, depth: usize) -> Result<Vec<Term>> {
-        limits::check_depth(depth)?;
+        limits::check_depth(depth + 1)?;
         let mut operands = Vec::new();
         cursor.until(close, |cursor| self.term(cursor, depth + 1, &mut operands))?;
         Ok(operands)

@@ -94,7 +94,7 @@ impl Encoder {
                     tables.push(table);
                 }
                 None => {
-                    drop(encoded.post(model.constraint(id).clone()).map_err(|e| e.to_string())?)
+                    encoded.post(model.constraint(id).clone()).map_err(|e| e.to_string())?;
                 }
             }
         }

@@ -76,7 +76,7 @@ def check_solution(path: Path, output: str) -> None:
 
 
 def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
-    done = measure(["prlimit", f"--cpu={options.timeout}", "--core=0", *command(solver, path)])
+    done = measure(["prlimit", f"--cpu={options.timeout + 1}", "--core=0", *command(solver, path)])
     plain = re.sub(r"\x1b\[[0-9;]*m", "", done.output)
     answer = re.search(r"^s (\w+)", plain, re.MULTILINE)
     is_in_time = done.cpu_seconds <= options.timeout

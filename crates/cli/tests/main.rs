@@ -1,2 +1,4 @@
 //! Tests that run the `relsieve` binary as a user would.
+mod convert;
 mod dragnet;
+mod xcsp;

@@ -1,0 +1,92 @@
+//! XCSP files through `solve`: the kinds that trip other solvers, and the public corpus.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use relsieve_testkit::corpus;
+use serde_json::Value;
+
+const EDGE: &str = "crates/cli/tests/edge";
+
+fn solve(file: &Path, options: &str) -> Value {
+    let mut command = cargo_bin_cmd!("relsieve");
+    command.arg("solve").arg(file).arg("--json").args(options.split(' '));
+    let run = command.timeout(Duration::from_secs(60)).assert().success();
+    serde_json::from_slice(&run.get_output().stdout).unwrap()
+}
+
+/// The rows of a folder's `expected.tsv`.
+fn expected(folder: &Path) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+}
+
+#[test]
+fn edge_files_have_their_counts_at_every_kind_of_level() {
+    let is_plain = |name: &str| !name.starts_with("limit-") && !name.contains("hybrid");
+    for row in expected(Path::new(EDGE)).iter().filter(|row| is_plain(&row[0])) {
+        for level in ["auto", "gac", "r1:2", "rstar:3"] {
+            let found = solve(&Path::new(EDGE).join(&row[0]), &format!("--all --level {level}"));
+            assert_eq!(found["solutions"].to_string(), row[1], "{level}: {}", row[2]);
+            assert_eq!(found["complete"], true);
+        }
+    }
+}
+
+#[test]
+fn a_hybrid_table_is_unsupported_and_a_cut_off_file_is_an_error() {
+    let text = fs::read_to_string(Path::new(EDGE).join("table-hybrid-interval.xml")).unwrap();
+    let refused = |text: &str| {
+        let run =
+            cargo_bin_cmd!("relsieve").args(["solve", "-"]).write_stdin(text).assert().code(1);
+        let output = run.get_output();
+        String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
+    };
+    let said = refused(&text);
+    assert!(said.contains("s UNSUPPORTED") && said.contains("line 7: <extension>"), "{said}");
+    let said = refused(&text[..text.find("<extension").unwrap()]);
+    assert!(said.contains("cut off") && !said.contains("SATISFIABLE"), "{said}");
+}
+
+#[test]
+fn a_time_limit_keeps_the_status_and_the_counters() {
+    let limited = |name: &str, options: &str| {
+        solve(&Path::new(EDGE).join(name), &format!("--timeout 1 {options}"))
+    };
+    let counting = limited("limit-partial-count.xml", "--all");
+    assert_eq!((&counting["status"], &counting["complete"]), (&"sat".into(), &false.into()));
+    let pigeons = limited("limit-statistics-lost.xml", "--level gac --search lex");
+    assert!(pigeons["status"] == "unknown" && pigeons["failures"].as_u64() > Some(0), "{pigeons}");
+    assert_ne!(limited("limit-root-propagation.xml", "--level auto")["status"], "sat");
+}
+
+#[test]
+fn the_corpus_is_read_and_its_small_trees_match() {
+    /// Larger trees are left to `benches/peers/corpus.py` and `gecode.py`.
+    const MOST_FAILURES: u64 = 20_000;
+    let Some(folder) = corpus("xcsp") else { return };
+    let mut refused = Vec::new();
+    for row in expected(&folder) {
+        let path = folder.join(&row[0]);
+        let listing = relsieve_instances::list(&path, &Default::default()).unwrap();
+        if listing.instances[0].model().is_err() {
+            refused.push(row[0].clone());
+            continue;
+        }
+        for (level, failures) in [("gac", &row[2]), ("rstar:2", &row[3])] {
+            if let Ok(failures @ ..=MOST_FAILURES) = failures.parse() {
+                let found = solve(&path, &format!("--level {level} --search lex"));
+                assert_eq!(found["failures"], failures, "{level} on {}", row[0]);
+                assert!(row[1] == "-" || found["status"] == row[1], "{level} on {}", row[0]);
+            }
+        }
+        if row[0].starts_with("syntax-xcsp3/") && row[1] != "-" {
+            assert_eq!(solve(&path, "--level auto")["status"], row[1], "{}", row[0]);
+        }
+    }
+    // One uses an array that it never declares, and the other is an optimisation problem.
+    let names = ["c_connection_element", "testObjective1"];
+    assert_eq!(refused, names.map(|name| format!("syntax-xcsp3/{name}.xml.lzma")));
+}

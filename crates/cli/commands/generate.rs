@@ -19,16 +19,28 @@ pub struct Args {
     #[command(subcommand)]
     family: Family,
     /// Equal seeds give equal instances
-    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "Seeds and output",
+        value_name = "N",
+        default_value_t = 0
+    )]
     seed: u64,
     /// Make this many, with consecutive seeds
-    #[arg(long, global = true, value_name = "N", default_value_t = 1)]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "Seeds and output",
+        value_name = "N",
+        default_value_t = 1
+    )]
     count: usize,
     /// Write one new file for each instance into this folder, not to standard output
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, help_heading = "Seeds and output", value_name = "DIR")]
     out: Option<PathBuf>,
     /// Threads [default: all cores]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, help_heading = "Seeds and output", value_name = "N")]
     jobs: Option<usize>,
 }
 

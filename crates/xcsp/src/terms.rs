@@ -235,9 +235,10 @@ impl Parser<'_> {
         if cursor.eat("%") {
             return self.parameter(cursor, out);
         }
-        let term = if cursor.eat("*") {
-            Term::Star
-        } else if cursor.eat("{") {
+        if cursor.eat("*") {
+            return self.repeat(cursor, Term::Star, out);
+        }
+        let term = if cursor.eat("{") {
             let members = self.operands(cursor, "}", depth)?;
             self.call("set", members)?
         } else {
@@ -252,18 +253,22 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `7`, the range `1..7`, or `7x3` for three sevens.
+    /// `7` or the range `1..7`.
     fn number(&mut self, cursor: &mut Cursor, out: &mut Vec<Term>) -> Result<()> {
         let number = cursor.integer()?;
-        if cursor.eat_adjacent("x") {
-            let count = usize::try_from(cursor.integer()?).unwrap_or(usize::MAX);
-            self.builder.terms.spend(count)?;
-            out.extend(std::iter::repeat_n(Term::Expr(Expr::Const(number)), count));
-        } else if cursor.eat("..") {
+        if cursor.eat_adjacent("..") {
             out.push(Term::Set(Set::Range(number, cursor.integer()?)));
-        } else {
-            out.push(Term::Expr(Expr::Const(number)));
+            return Ok(());
         }
+        self.repeat(cursor, Term::Expr(Expr::Const(number)), out)
+    }
+
+    /// Adds a value or a star, three times if `x3` follows.
+    fn repeat(&mut self, cursor: &mut Cursor, term: Term, out: &mut Vec<Term>) -> Result<()> {
+        let count = if cursor.eat_adjacent("x") { cursor.integer()? } else { 1 };
+        let count = usize::try_from(count).map_err(|_| Fault::malformed("a count is negative"))?;
+        self.builder.terms.spend(count.saturating_sub(1))?;
+        out.extend(std::iter::repeat_n(term, count));
         Ok(())
     }
 

@@ -32,7 +32,8 @@ pub fn read<'a>(document: &mut Document<'a>, root: &Element, first: Element<'a>)
     while let Some(section) = next {
         match section.name {
             "presentation" => {
-                section.check_attributes(|key, value| key != "type" || value == "CSP")?;
+                section
+                    .check_attributes(|key, value| key != "type" || matches!(value, "CSP" | "?"))?;
                 document.complete(section)?;
             }
             "domains" | "variables" | "relations" | "predicates" | "constraints" => {

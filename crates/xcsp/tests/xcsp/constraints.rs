@@ -171,7 +171,7 @@ fn ordered_clause_and_instantiation() {
     });
     let lengths = "<list>x[0..2]</list><lengths>1 x[3]</lengths><operator>lt</operator>";
     check(&format!("<ordered>{lengths}</ordered>"), |x| x[0] + 1 < x[1] && x[1] + x[3] < x[2]);
-    let fixed = "<instantiation><list>x[]</list><values>2x2 * -1</values></instantiation>";
+    let fixed = "<instantiation><list>x[]</list><values>2x2 *x1 -1</values></instantiation>";
     check(fixed, |x| matches!(x, [2, 2, _, -1]));
     let clause =
         read(r#"<array id="b" size="[3]">0 1</array>"#, "<clause>b[0] not(b[1]) b[2]</clause>");

@@ -1,10 +1,14 @@
 //! How a puzzle spells its digits. Grids larger than 9 x 9 have no standard.
 
-use crate::{Digit, Shape};
+use crate::{Digit, Digits, Shape};
 
 /// The characters that stand for a blank cell wherever they cannot be a digit.
+const BLANK_MARKS: [u8; 7] = *b".0xX_*-";
+
+/// Whether `symbol` is one of [`BLANK_MARKS`].
+#[inline]
 pub(crate) fn is_blank_mark(symbol: u8) -> bool {
-    matches!(symbol, b'.' | b'0' | b'x' | b'X' | b'_' | b'*' | b'-')
+    BLANK_MARKS.iter().fold(false, |found, &mark| found | (mark == symbol))
 }
 
 /// Consecutive base-36 digits, one for each digit of a grid.
@@ -64,6 +68,18 @@ impl Alphabet {
     pub fn digit(self, shape: Shape, symbol: u8) -> Option<Digit> {
         let offset = (char::from(symbol).to_digit(36)? as u8).checked_sub(self.first)?;
         (usize::from(offset) < shape.side()).then_some(offset + 1)
+    }
+
+    /// The candidates of a cell that holds each byte: none if it is neither a digit nor a blank.
+    pub fn meanings(self, shape: Shape) -> [Digits; 256] {
+        let mut meanings = [Digits::default(); _];
+        BLANK_MARKS.iter().for_each(|&mark| meanings[usize::from(mark)] = shape.all_digits());
+        for digit in shape.digits() {
+            let symbol = self.symbol(digit);
+            meanings[symbol.to_ascii_lowercase() as usize] = Digits::only(digit);
+            meanings[symbol.to_ascii_uppercase() as usize] = Digits::only(digit);
+        }
+        meanings
     }
 
     /// The character for a digit.

@@ -36,13 +36,11 @@ impl Network {
     ) -> Result<&mut Solver<'static>, Error> {
         let shape = puzzle.shape();
         let solver = match self.solver.take() {
-            Some((built_for, solver)) if built_for == shape && deadline.is_none() => solver,
-            _ => Solver::new(
-                shared_model(self.encoding, shape)?,
-                &Config { deadline, ..self.config.clone() },
-            )?,
+            Some((built_for, solver)) if built_for == shape => solver,
+            _ => Solver::new(shared_model(self.encoding, shape)?, &self.config)?,
         };
         let (_, solver) = self.solver.insert((shape, solver));
+        solver.set_deadline(deadline);
         solver.assume(&self.encoding.assumptions(puzzle));
         Ok(solver)
     }

@@ -66,18 +66,17 @@ impl Puzzle {
 
     /// Whether `solution` is a full grid within these candidates, with no digit twice in a unit.
     pub fn is_solved_by(&self, solution: &Puzzle) -> bool {
-        let Self { shape, cells, .. } = self;
-        let mut missing = [shape.all_digits(); 3 * Shape::MAX_SIDE];
-        let mut fits = |cell: usize| {
-            let filled = solution.cells[cell];
-            for unit in shape.units_of(cell) {
-                missing[unit] = missing[unit].without(filled);
-            }
-            filled.single().is_some_and(|digit| cells[cell].contains(digit))
+        let (shape, filled) = (self.shape, &solution.cells);
+        let fits = |(cell, own): (&Digits, &Digits)| cell.single().is_some_and(|d| own.contains(d));
+        // A unit that holds every digit holds none twice.
+        let is_full = |unit| {
+            let mut missing = shape.all_digits();
+            shape.cells(unit).for_each(|cell| missing = missing.without(filled[cell]));
+            missing.is_empty()
         };
-        *shape == solution.shape
-            && (0..cells.len()).all(&mut fits)
-            && missing[..3 * shape.side()].iter().all(|digits| digits.is_empty())
+        shape == solution.shape
+            && filled.iter().zip(&self.cells).all(fits)
+            && shape.units().all(is_full)
     }
 
     /// A ruled grid that shows the givens, and the candidates of cells that have lost some.

@@ -176,11 +176,15 @@ impl Shape {
     pub fn cells(self, unit: Unit) -> impl Iterator<Item = usize> + Clone {
         let Self { box_height: height, box_width: width } = self;
         let side = self.side();
-        (0..side).map(move |k| match unit {
-            Unit::Row(row) => row * side + k,
-            Unit::Column(column) => k * side + column,
-            Unit::Box(b) => (b - b % height + k / width) * side + b % height * width + k % width,
-        })
+        let (rows, columns) = match unit {
+            Unit::Row(row) => (row..row + 1, 0..side),
+            Unit::Column(column) => (0..side, column..column + 1),
+            Unit::Box(index) => {
+                let (top, left) = (index - index % height, index % height * width);
+                (top..top + height, left..left + width)
+            }
+        };
+        rows.flat_map(move |row| row * side + columns.start..row * side + columns.end)
     }
 }
 

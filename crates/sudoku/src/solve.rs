@@ -9,7 +9,7 @@ use relsieve_solver::{Config, Outcome};
 
 use crate::names::named;
 use crate::network::{Network, shared_model};
-use crate::{Digits, Encoding, Error, Givens, Puzzle, Shape};
+use crate::{Digit, Digits, Encoding, Error, Givens, Puzzle, Shape};
 
 /// The failures for each solution after which Algorithm X is thrashing, and learning pays.
 ///
@@ -98,8 +98,10 @@ impl Answer {
     fn from_cover(puzzle: &Puzzle, outcome: cover::Outcome) -> Self {
         let cover::Outcome { solutions, complete, solution, decisions, failures } = outcome;
         // In increasing order, the options are those of each cell in turn.
-        let digit = |option| Digits::only(puzzle.shape().placement(option).1);
-        let solution = solution.map(|options| puzzle.with_cells(|cell| digit(options[cell])));
+        let digit = |cell, option: usize| (option - puzzle.shape().option(cell, 1) + 1) as Digit;
+        let fill =
+            |options: Vec<_>| puzzle.with_cells(|cell| Digits::only(digit(cell, options[cell])));
+        let solution = solution.map(fill);
         Self { solutions, complete, solution, decisions, failures }
     }
 }

@@ -28,14 +28,14 @@ pub fn from_line(line: &str) -> Result<Puzzle, String> {
         let symbol = line.chars().find(|symbol| !symbol.is_ascii()).unwrap_or_default();
         return Err(format!("{symbol:?} is neither a blank nor a digit"));
     }
-    let length = line.len();
-    let mut shapes = [9, 16, 25].into_iter().filter_map(Shape::with_side);
-    let puzzle = match Shape::with_cells(length) {
-        Some(shape) => from_symbols(shape, line.as_bytes()),
-        None => {
-            let shape = shapes.find(|shape| shape.side().pow(3) == length);
-            from_pencil_line(shape.ok_or_else(|| wrong_length(length))?, line.as_bytes())
-        }
+    let (symbols, length) = (line.as_bytes(), line.len());
+    let marked =
+        (1..=Shape::MAX_SIDE).find(|side| side.pow(3) == length).and_then(Shape::with_side);
+    let puzzle = match (Shape::with_cells(length), marked.map(|s| from_pencil_line(s, symbols))) {
+        // 64 symbols are a 4 x 4 puzzle if each digit is in its place, and else an 8 x 8 one.
+        (Some(_), Some(Ok(puzzle))) if !line.bytes().all(is_blank_mark) => Ok(puzzle),
+        (Some(shape), _) => from_symbols(shape, symbols),
+        (None, marked) => marked.ok_or_else(|| wrong_length(length))?,
     };
     puzzle.map_err(|bad| bad.cause)
 }
@@ -53,13 +53,10 @@ pub fn wrong_length(length: usize) -> String {
 
 fn from_symbols(shape: Shape, symbols: &[u8]) -> Result<Puzzle, BadCell> {
     let alphabet = Alphabet::of(shape, symbols);
-    let mut cells = Vec::with_capacity(symbols.len());
-    for (cell, &symbol) in symbols.iter().enumerate() {
-        cells.push(match alphabet.digit(shape, symbol) {
-            Some(digit) => Digits::only(digit),
-            None if is_blank_mark(symbol) => shape.all_digits(),
-            None => return Err(bad_cell(shape, alphabet, cell, &char::from(symbol).to_string())),
-        });
+    let meanings = alphabet.meanings(shape);
+    let cells: Vec<_> = symbols.iter().map(|&symbol| meanings[usize::from(symbol)]).collect();
+    if let Some(cell) = cells.iter().position(|candidates| candidates.is_empty()) {
+        return Err(bad_cell(shape, alphabet, cell, &char::from(symbols[cell]).to_string()));
     }
     Ok(Puzzle::new(shape, alphabet, cells))
 }

@@ -104,12 +104,12 @@ fn is_cell_symbol(symbol: u8) -> bool {
 fn is_rule(text: &str) -> bool {
     let is_stroke = |c: char| matches!(c, '-' | '=' | '_' | '\u{2500}'..='\u{257f}');
     let is_joint = |c: char| is_drawing(c) || is_separator(c) || matches!(c, '*' | '.');
-    let strokes = text.chars().filter(|&c| is_stroke(c) && !matches!(c, '│' | '┃' | '║')).count();
-    // Dashes that each stand alone are the blanks of an empty row.
-    let joined = text.split(is_separator).any(|word| word.chars().count() > 1);
-    joined
-        && strokes > text.matches('.').count()
-        && text.chars().all(|c| is_stroke(c) || is_joint(c))
+    let strokes =
+        || text.chars().filter(|&c| is_stroke(c) && !matches!(c, '│' | '┃' | '║')).count();
+    text.chars().all(|c| is_stroke(c) || is_joint(c))
+        && strokes() > text.matches('.').count()
+        // Dashes that each stand alone are the blanks of an empty row.
+        && text.split(is_separator).any(|word| word.chars().count() > 1)
 }
 
 /// The field that holds a puzzle in line form, among any id, rating, count or solution.

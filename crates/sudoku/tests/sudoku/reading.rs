@@ -129,6 +129,10 @@ fn pencil_marks_are_kept() {
     assert!(puzzle.to_string().starts_with(".......8.12...6...123456789"));
     assert_eq!(puzzle.to_string().parse(), Ok(puzzle.clone()));
     assert_eq!(puzzle.grid().parse(), Ok(puzzle));
+    for mut puzzle in [4, 6, 16].map(patterned) {
+        puzzle.set(1, [1, 3].into_iter().collect());
+        assert_eq!(puzzle.to_string().parse(), Ok(puzzle));
+    }
 }
 
 #[test]

@@ -23,50 +23,44 @@ pub(super) struct CoinFlips {
 }
 
 /// Two sets of cells, of which one would hold mines and the other none.
-type Swap = [Vec<Spot>; 2];
+type Swap<'a> = [&'a [Spot]; 2];
 
 impl CoinFlips {
     pub fn find(outlook: &Outlook, counter: &mut Counter) -> Self {
         let mut flips = Self { unavoidable: None, excused: vec![0.0; outlook.risks.len()] };
-        for swap in blocks(outlook).into_iter().chain(chains(outlook)) {
-            let Some(witnesses) = witnesses(outlook, &swap) else { continue };
-            if witnesses.iter().map(|&spot| outlook.risks[spot]).product::<f64>() < NEGLIGIBLE {
-                continue;
+        let (down, constrained) = (outlook.frontier.lattice.stride, &outlook.constrained);
+        // Two cells side by side, and the diagonals of four in a square.
+        for &spot in &outlook.unknown {
+            let (right, below, across) = (spot + 1, spot + down, spot + down + 1);
+            if [spot, right, below, across].iter().any(|&spot| constrained[spot]) {
+                flips.consider(outlook, [&[spot], &[right]], counter);
+                flips.consider(outlook, [&[spot], &[below]], counter);
+                flips.consider(outlook, [&[spot, across], &[right, below]], counter);
             }
-            let chance = chance(outlook, &swap, &witnesses, counter);
-            let cells = || swap.iter().flatten().copied();
-            flips.unavoidable = cells().find(|&spot| chance >= outlook.risks[spot] * (1.0 - TIE));
-            if flips.unavoidable.is_some() {
-                break;
-            }
-            cells().chain(witnesses).for_each(|spot| flips.excused[spot] += chance);
+        }
+        for [first, second] in chains(outlook) {
+            flips.consider(outlook, [&first, &second], counter);
         }
         flips
     }
-}
 
-/// Two cells side by side, and the diagonals of four in a square.
-fn blocks(outlook: &Outlook) -> Vec<Swap> {
-    let down = outlook.frontier.lattice.stride;
-    let mut swaps = Vec::new();
-    let mut consider = |first: &[Spot], second: &[Spot]| {
-        let cells = || first.iter().chain(second);
-        if cells().any(|&spot| outlook.constrained[spot])
-            && cells().all(|&spot| outlook.knowledge.fact(spot) == Fact::Unknown)
+    fn consider(&mut self, outlook: &Outlook, swap: Swap, counter: &mut Counter) {
+        let cells = || swap[0].iter().chain(swap[1]).copied();
+        if self.unavoidable.is_some()
+            || cells().any(|spot| outlook.knowledge.fact(spot) != Fact::Unknown)
         {
-            swaps.push([first.to_vec(), second.to_vec()]);
+            return;
         }
-    };
-    for &spot in &outlook.unknown {
-        consider(&[spot], &[spot + 1]);
-        consider(&[spot], &[spot + down]);
-        consider(&[spot, spot + down + 1], &[spot + 1, spot + down]);
+        if let Some(witnesses) = witnesses(outlook, swap) {
+            let chance = chance(outlook, swap, &witnesses, counter);
+            self.unavoidable = cells().find(|&spot| chance >= outlook.risks[spot] * (1.0 - TIE));
+            cells().chain(witnesses).for_each(|spot| self.excused[spot] += chance);
+        }
     }
-    swaps
 }
 
 /// Other runs of cells, in which clues make mines and safe cells alternate.
-fn chains(outlook: &Outlook) -> Vec<Swap> {
+fn chains(outlook: &Outlook) -> Vec<[Vec<Spot>; 2]> {
     let lattice = &outlook.frontier.lattice;
     let halves = outlook.frontier.clues.iter().filter(|clue| clue.around.count_ones() == 2);
     let mut links: Vec<Vec<Spot>> =
@@ -74,7 +68,7 @@ fn chains(outlook: &Outlook) -> Vec<Swap> {
     let mut swaps = Vec::new();
     while let Some(first) = links.pop() {
         let mut swap = [vec![first[0]], vec![first[1]]];
-        let side_of = |swap: &Swap, spot| swap.iter().position(|side| side.contains(&spot));
+        let side_of = |swap: &[Vec<Spot>], spot| swap.iter().position(|side| side.contains(&spot));
         while let Some(next) =
             links.iter().position(|link| link.iter().any(|&spot| side_of(&swap, spot).is_some()))
         {
@@ -85,7 +79,7 @@ fn chains(outlook: &Outlook) -> Vec<Swap> {
                 _ => {}
             }
         }
-        if swap[0].len() == swap[1].len() && !is_block(&swap, lattice.stride) {
+        if swap[0].len() == swap[1].len() && !is_block([&swap[0], &swap[1]], lattice.stride) {
             swaps.push(swap);
         }
     }
@@ -93,35 +87,38 @@ fn chains(outlook: &Outlook) -> Vec<Swap> {
 }
 
 /// Whether every cell of one side shares an edge with every cell of the other.
-fn is_block([first, second]: &Swap, stride: usize) -> bool {
+fn is_block([first, second]: Swap, stride: usize) -> bool {
     first.iter().all(|&a| second.iter().all(|&b| [1, stride].contains(&a.abs_diff(b))))
 }
 
-/// The unknown cells that could tell the two sides apart, unless a clue already does.
-fn witnesses(outlook: &Outlook, swap: &Swap) -> Option<Vec<Spot>> {
-    let knowledge = outlook.knowledge;
-    let lattice = &knowledge.lattice;
+/// The unknown cells that could tell the two sides apart, unless a clue already does or they are
+/// unlikely to be all mines.
+fn witnesses(outlook: &Outlook, swap: Swap) -> Option<Vec<Spot>> {
+    let lattice = &outlook.frontier.lattice;
     let touched =
         |spot, side: &[Spot]| side.iter().filter(|&&cell| lattice.touch(spot, cell)).count();
-    let mut found = Vec::new();
-    for (spot, _) in swap.iter().flatten().flat_map(|&cell| lattice.neighbours(cell)) {
-        let fact = knowledge.fact(spot);
-        if matches!(fact, Fact::Mine | Fact::Border)
-            || touched(spot, &swap[0]) == touched(spot, &swap[1])
-            || swap.iter().chain([&found]).any(|cells| cells.contains(&spot))
-        {
-            continue;
+    let (mut found, mut all_mines) = (Vec::new(), 1.0);
+    for &cell in swap[0].iter().chain(swap[1]) {
+        for (spot, _) in lattice.neighbours(cell) {
+            let fact = outlook.knowledge.fact(spot);
+            if matches!(fact, Fact::Mine | Fact::Border)
+                || touched(spot, swap[0]) == touched(spot, swap[1])
+                || [swap[0], swap[1], &found].iter().any(|cells| cells.contains(&spot))
+            {
+                continue;
+            }
+            all_mines *= outlook.risks[spot];
+            if fact != Fact::Unknown || all_mines < NEGLIGIBLE {
+                return None;
+            }
+            found.push(spot);
         }
-        if fact != Fact::Unknown {
-            return None;
-        }
-        found.push(spot);
     }
     Some(found)
 }
 
 /// The chance of mines on the first side and on every witness, and of none on the second side.
-fn chance(outlook: &Outlook, swap: &Swap, witnesses: &[Spot], counter: &mut Counter) -> f64 {
+fn chance(outlook: &Outlook, swap: Swap, witnesses: &[Spot], counter: &mut Counter) -> f64 {
     let mut frontier = outlook.frontier.clone();
     swap[0].iter().chain(witnesses).for_each(|&spot| frontier.assume(spot, true));
     swap[1].iter().for_each(|&spot| frontier.assume(spot, false));

@@ -1,28 +1,36 @@
 //! Scores a guess by the positions that it can lead to.
+//!
+//! The weights were tuned on expert games, with the variants on the same layouts.
 
+use super::branch::{Branch, Outcome};
 use super::coin_flips::CoinFlips;
 use super::{Outlook, Reason, TIE};
-use crate::count::{Clue, Counter, Frontier, Tangled, Weight};
+use crate::count::Counter;
 use crate::lattice::Spot;
 
 /// The most cells next to a clue that are tried.
 const CONSTRAINED_TRIED: usize = 16;
 /// The most cells away from the clues that are tried.
 const FREE_TRIED: usize = 6;
-/// The chance that opening one safe cell leads to no other.
-const STALL: f64 = 0.3;
-/// What is left of the value of a position after a guess survives, since more may follow.
-const AFTER_GUESS: f64 = 0.95;
-/// The weight of the second safest cell in the safety of the next guess.
-const RUNNER_UP: f64 = 0.2;
+/// The most guesses that are followed one click further.
+const FINALISTS: usize = 4;
+/// How far a finalist's score may be from the best.
+const MARGIN: f64 = 0.02;
+/// An outcome that is rarer than this is not followed further.
+const RARE: f64 = 0.03;
+/// Nor is one with more safe cells than this.
+const PLENTY: i32 = 2;
+/// The chance that opening a safe cell leads to no other.
+const STALL: f64 = 0.35;
 /// How much of the risk that 50/50s excuse is forgiven.
-const FORGIVEN: f64 = 0.9;
+const FORGIVEN: f64 = 0.7;
 
 /// A guess that has been tried.
-struct Trial {
-    /// The sum, over the numbers that the cell can show, of their chance times their value.
+struct Trial<'a> {
+    spot: Spot,
+    branch: Branch<'a>,
+    outcomes: Vec<Outcome>,
     score: f64,
-    progress: f64,
 }
 
 pub(super) fn choose(
@@ -32,19 +40,61 @@ pub(super) fn choose(
 ) -> (Spot, Reason) {
     let bonus = |spot: Spot| 1.0 / (1.0 - FORGIVEN * flips.excused[spot].min(0.5));
     let ceiling = |spot: Spot| (1.0 - outlook.risks[spot]) * bonus(spot);
-    let mut best = (outlook.safest(), Reason::Safest);
-    let mut best_score = 0.0;
+    let (mut trials, mut floor) = (Vec::new(), 0.0);
     for spot in candidates(outlook, ceiling) {
-        if ceiling(spot) <= best_score {
+        if ceiling(spot) <= floor {
             break;
         }
-        if let Ok(Some(trial)) = try_cell(outlook, spot, (best_score + TIE) / bonus(spot), counter)
+        let mut branch = Branch::new(outlook, spot);
+        // A cell that can show one number only tells nothing, and can be left to the end.
+        if let Ok(outcomes) = branch.outcomes(1.0 - outlook.risks[spot], counter)
+            && outcomes.len() > 1
         {
-            best_score = trial.score * bonus(spot);
-            best = (spot, Reason::Lookahead { progress: trial.progress });
+            let score = bonus(spot) * outcomes.iter().map(estimate).sum::<f64>();
+            floor = f64::max(floor, score - MARGIN);
+            trials.push(Trial { spot, branch, outcomes, score });
         }
     }
-    best
+    trials.retain(|trial| trial.score >= floor);
+    trials.sort_by_key(|trial| falling(trial.score));
+    trials.truncate(FINALISTS);
+    if trials.len() > 1 {
+        for Trial { spot, branch, outcomes, score } in &mut trials {
+            let values = outcomes.iter().map(|outcome| follow(branch, outcome, counter));
+            *score = bonus(*spot) * values.sum::<f64>();
+        }
+    }
+    let Some(best) = trials.iter().min_by_key(|trial| falling(trial.score)) else {
+        return (outlook.safest(), Reason::Safest);
+    };
+    let progress = best.outcomes.iter().filter(|outcome| outcome.safe_cells > 0);
+    (best.spot, Reason::Lookahead { progress: progress.fold(0.0, |sum, one| sum + one.chance) })
+}
+
+/// The chance of reaching an outcome and surviving the move after it. Safe cells put a guess off,
+/// and may make it needless.
+fn estimate(outcome: &Outcome) -> f64 {
+    let [least, second] = outcome.least_risks.map(|risk| risk.min(0.5));
+    outcome.chance * (1.0 - STALL.powi(outcome.safe_cells) * least.midpoint(second))
+}
+
+/// As [`estimate`], one click later.
+fn follow(branch: &Branch, outcome: &Outcome, counter: &mut Counter) -> f64 {
+    let survival = outcome.chance * (1.0 - outcome.next_risk().min(0.5));
+    if outcome.chance < RARE || outcome.safe_cells > PLENTY {
+        return estimate(outcome);
+    }
+    match outcome.next_click.map(|spot| branch.then(outcome, spot).outcomes(survival, counter)) {
+        Some(Ok(outcomes)) => outcomes.iter().map(estimate).sum(),
+        None if outcome.safe_cells == 0 => survival,
+        _ => estimate(outcome),
+    }
+}
+
+/// A key that puts high scores first. Rounding keeps equal scores from being ordered by their
+/// last digits.
+fn falling(score: f64) -> i64 {
+    -(score / TIE).round() as i64
 }
 
 /// The cells worth trying, by falling `ceiling`.
@@ -59,8 +109,7 @@ fn candidates(outlook: &Outlook, ceiling: impl Fn(Spot) -> f64) -> Vec<Spot> {
             (free + u8::from(!outlook.constrained[neighbour]), all + 1)
         })
     };
-    // Rounding keeps the order of equal risks from depending on their last digits.
-    let rank = |&spot: &Spot| (-(ceiling(spot) / TIE).round() as i64, exposure(spot));
+    let rank = |&spot: &Spot| (falling(ceiling(spot)), exposure(spot));
     cells.sort_by_cached_key(rank);
     cells.truncate(CONSTRAINED_TRIED);
     // Cells with only free neighbours differ in nothing but the number of these.
@@ -72,92 +121,4 @@ fn candidates(outlook: &Outlook, ceiling: impl Fn(Spot) -> f64) -> Vec<Spot> {
     cells.extend(free.into_iter().take(FREE_TRIED).map(|(_, spot)| spot));
     cells.sort_by_cached_key(rank);
     cells
-}
-
-/// Tries each number on `spot`. Gives nothing if the score cannot pass `floor`, or if the cell can
-/// show one number only: such a cell tells nothing, and can be left to the end at no loss.
-fn try_cell(
-    outlook: &Outlook,
-    spot: Spot,
-    floor: f64,
-    counter: &mut Counter,
-) -> Result<Option<Trial>, Tangled> {
-    let around = outlook.knowledge.unknown_around(spot);
-    let mut frontier = outlook.frontier.clone();
-    frontier.assume(spot, false);
-    let probe = frontier.clues.len();
-    frontier.clues.push(Clue { spot, around, need: 0 });
-    counter.prepare(&frontier)?;
-    let safety = 1.0 - outlook.risks[spot];
-    // The score starts as if every outcome had the highest value, 1.
-    let (mut trial, mut untried) = (Trial { score: safety, progress: 0.0 }, safety);
-    for need in 0..=around.count_ones() as i8 {
-        frontier.clues[probe].need = need;
-        let census = counter.count(&frontier)?;
-        if !census.is_possible() {
-            continue;
-        }
-        let chance = census.layouts.share_of(outlook.layouts);
-        if chance > safety - TIE {
-            return Ok(None);
-        }
-        counter.weigh(&frontier);
-        let prospects = Prospects::of(outlook, &frontier, counter, census.free_risk);
-        trial.score -= chance * (1.0 - prospects.value());
-        trial.progress += if prospects.safe_cells > 0 { chance } else { 0.0 };
-        untried -= chance;
-        if trial.score <= floor {
-            return Ok(None);
-        }
-        if untried < TIE {
-            break;
-        }
-    }
-    Ok(Some(trial))
-}
-
-/// What a position offers for the next move.
-struct Prospects {
-    /// The safe cells whose number is not known in advance to be useless.
-    safe_cells: i32,
-    /// The two least risks of the cells that are not forced.
-    least_risks: [f64; 2],
-}
-
-impl Prospects {
-    /// `counter` holds the risks of `frontier`, whose last clue is the cell just opened.
-    fn of(outlook: &Outlook, frontier: &Frontier, counter: &Counter, free_risk: f64) -> Self {
-        let opened = frontier.clues.last().map(|clue| clue.spot);
-        let is_uncertain = |risk: f64| 0.0 < risk && risk < 1.0;
-        let can_tell = |spot| {
-            let mut around = outlook.knowledge.unknown_neighbours(spot);
-            around.any(|other| {
-                Some(other) != opened && is_uncertain(counter.risk(other).unwrap_or(free_risk))
-            })
-        };
-        let mut prospects = Self { safe_cells: 0, least_risks: [1.0; 2] };
-        for (spot, risk) in counter.risks() {
-            if risk < prospects.least_risks[1] && can_tell(spot) {
-                prospects.add(risk);
-            }
-        }
-        (0..counter.free_cells(frontier).min(2)).for_each(|_| prospects.add(free_risk));
-        prospects
-    }
-
-    fn add(&mut self, risk: f64) {
-        let [least, second] = self.least_risks;
-        if risk == 0.0 {
-            self.safe_cells += 1;
-        } else {
-            self.least_risks = [least.min(risk), least.max(risk).min(second)];
-        }
-    }
-
-    /// From 0 to 1: how good the position is, next to one that needs no guess soon.
-    fn value(&self) -> f64 {
-        let [least, second] = self.least_risks.map(|risk| risk.min(0.5));
-        let guess = AFTER_GUESS * (1.0 - least - RUNNER_UP * (second - least));
-        1.0 - STALL.powi(self.safe_cells) * (1.0 - guess)
-    }
 }

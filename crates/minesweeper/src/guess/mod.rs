@@ -1,5 +1,6 @@
 //! What to click when no cell is known to be safe.
 
+mod branch;
 mod coin_flips;
 mod endgame;
 pub(crate) mod local;

@@ -84,6 +84,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         limits,
     };
     let setups = grid.setups().map_err(misuse)?;
+    let work = (!args.algorithms.is_empty()).then_some(Topic::Work);
+    let topics = [Topic::Overview].into_iter().chain(work).collect();
+    let options = args.showing.options(Options { topics, with_total: false, ..Options::default() });
+    options.check(&Vec::from_iter(&setups)).map_err(|error| misuse(error.to_string()))?;
+
     let mut instances = args.reading.list(&args.inputs)?;
     if args.inputs.is_empty() {
         instances = suite(&args.reading.options())?;
@@ -100,10 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut finished = execute(&batch)?;
     let archive = finished.take_archive(&plan);
     if !archive.records.is_empty() {
-        let work = (!args.algorithms.is_empty()).then_some(Topic::Work);
-        let topics = [Topic::Overview].into_iter().chain(work).collect();
-        let defaults = Options { topics, with_total: false, ..Options::default() };
-        args.showing.print(&Report::new(&archive, args.showing.options(defaults))?)?;
+        args.showing.print(&Report::new(&archive, options)?)?;
     }
     anyhow::ensure!(!finished.made.contains_key("crash"), "a run crashed");
     Ok(status(&finished, finished.rejections.iter().chain(&finished.unreadable)))

@@ -121,22 +121,28 @@ impl Gathering {
         }
         archive.setups.retain(|setup| records.values().any(|record| record.setup == *setup));
 
-        let mut by_content: HashMap<String, Vec<Record>> = HashMap::new();
-        for record in records.into_values() {
-            by_content.entry(record.subject.content.clone()).or_default().push(record);
-        }
-        let missing = count_missing(&manifests, &by_content, &subjects);
+        // For each content, its records and how many names it still goes by.
+        let mut by_content: HashMap<&str, (Vec<Record>, usize)> = HashMap::new();
         let mut names: HashMap<&str, usize> = HashMap::new();
-        subjects.keys().for_each(|(name, _)| *names.entry(name).or_default() += 1);
+        for (name, content) in subjects.keys() {
+            by_content.entry(content).or_default().1 += 1;
+            *names.entry(name).or_default() += 1;
+        }
+        let missing = count_missing(&manifests, records.values(), |c| by_content.contains_key(c));
+        for record in records.into_values() {
+            by_content.get_mut(&*record.subject.content).expect("it is current").0.push(record);
+        }
         for subject in subjects.values() {
             let mut subject = subject.clone();
             if names[&*subject.instance] > 1 {
                 let hash: String = subject.content.chars().take(6).collect();
                 subject.instance = format!("{} ({hash})", subject.instance);
             }
-            let mut runs = by_content.get(&subject.content).cloned().unwrap_or_default();
+            let (runs, names_left) = by_content.get_mut(&*subject.content).expect("it is current");
+            *names_left -= 1;
+            let mut runs = if *names_left == 0 { std::mem::take(runs) } else { runs.clone() };
             runs.sort_by_key(|run| (archive.setups.iter().position(|s| *s == run.setup), run.seed));
-            runs.iter_mut().for_each(|run| run.subject = subject.clone());
+            runs.iter_mut().for_each(|run| run.subject.clone_from(&subject));
             archive.records.extend(runs);
         }
 
@@ -154,26 +160,23 @@ impl Gathering {
 }
 
 /// How many runs of the experiments' current instances have no record.
-fn count_missing(
-    manifests: &[Manifest],
-    by_content: &HashMap<String, Vec<Record>>,
-    current: &IndexMap<(String, String), Subject>,
+fn count_missing<'a>(
+    manifests: &'a [Manifest],
+    records: impl Iterator<Item = &'a Record>,
+    is_current: impl Fn(&str) -> bool,
 ) -> usize {
-    let mut missing = HashSet::new();
-    let current: HashSet<&str> = current.values().map(|subject| &*subject.content).collect();
     let setups: Vec<&Setup> = manifests.iter().flat_map(|manifest| &manifest.setups).collect();
-    for manifest in manifests {
-        for subject in manifest.instances.iter().filter(|s| current.contains(&*s.content)) {
-            let runs = by_content.get(&subject.content).map_or(&[][..], Vec::as_slice);
-            for setup in &manifest.setups {
-                for &seed in &manifest.seeds {
-                    if !runs.iter().any(|run| run.seed == seed && run.setup == *setup) {
-                        let column = setups.iter().position(|&other| other == setup);
-                        missing.insert((&subject.content, column, seed));
-                    }
-                }
+    let column = |setup: &Setup| setups.iter().position(|&other| other == setup);
+    let mut missing = HashSet::new();
+    for Manifest { instances, setups, seeds, .. } in manifests {
+        for column in setups.iter().map(column) {
+            for subject in instances.iter().filter(|subject| is_current(&subject.content)) {
+                missing.extend(seeds.iter().map(|&seed| (&*subject.content, column, seed)));
             }
         }
+    }
+    for record in records {
+        missing.remove(&(&*record.subject.content, column(&record.setup), record.seed));
     }
     missing.len()
 }

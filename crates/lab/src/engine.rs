@@ -142,12 +142,14 @@ fn measure(
     }
     measures.root = Some(root.clone());
     report(measures);
+    solver.set_deadline(Some(paused + COUNTING_TIME));
     root.tuples = count_tuples(model, &solver, paused + COUNTING_TIME);
     measures.root = Some(root);
     if measures.outcome == Outcome::Consistent {
         return Ok(());
     }
 
+    solver.set_deadline(config.deadline.map(|deadline| deadline + paused.elapsed()));
     let resumed = cpu_seconds();
     let outcome = solver.solve((goal != Goal::All).then_some(1))?;
     measures.seconds += cpu_seconds() - resumed;

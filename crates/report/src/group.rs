@@ -4,9 +4,8 @@ use std::str::FromStr;
 
 use indexmap::IndexMap;
 use relsieve_lab::{Archive, Goal, Measures, Outcome, Record, Root, Setup, Subject, spell};
-use relsieve_solver::Level;
 
-use crate::label::labels;
+use crate::label::{find, labels};
 use crate::statistics::{mean, mean_of_all};
 
 /// Which instances are summed up together.
@@ -144,7 +143,7 @@ impl<'a> Group<'a> {
         }
         let group = |(name, instances): (String, Vec<_>)| {
             let mut group = Self::new(name, archive, &instances);
-            group.baseline = baseline.and_then(|name| group.column(name)).unwrap_or(0);
+            group.baseline = baseline.and_then(|name| find(&group.setups, name)).unwrap_or(0);
             group
         };
         groups.into_iter().map(group).collect()
@@ -164,13 +163,6 @@ impl<'a> Group<'a> {
         };
         let rows = instances.iter().map(row).collect();
         Self { name, labels: labels(&setups), setups, baseline: 0, rows }
-    }
-
-    /// The column with this label, or else the first of this level.
-    pub fn column(&self, name: &str) -> Option<usize> {
-        let level = name.parse().map_or_else(|_| name.into(), |level: Level| level.to_string());
-        let labelled = self.labels.iter().position(|label| label == name);
-        labelled.or_else(|| self.setups.iter().position(|setup| setup.level == level))
     }
 
     pub fn trials(&self, column: usize) -> impl Iterator<Item = Trial<'a>> + Clone {

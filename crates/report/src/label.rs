@@ -1,6 +1,7 @@
 //! Names for setups: a label says only what sets a column apart from its neighbours.
 
 use relsieve_lab::Setup;
+use relsieve_solver::Level;
 
 /// The choices besides its level that a setup may share with others.
 fn facets(setup: &Setup) -> [Option<String>; 5] {
@@ -50,4 +51,11 @@ pub fn labels(setups: &[&Setup]) -> Vec<String> {
         earlier => format!("{label} ({})", earlier + 1),
     };
     labels.iter().enumerate().map(numbered).collect()
+}
+
+/// The position of the setup with this label, or else of the first with this level.
+pub fn find(setups: &[&Setup], name: &str) -> Option<usize> {
+    let level = name.parse().map_or_else(|_| name.into(), |level: Level| level.to_string());
+    let labelled = labels(setups).iter().position(|label| label == name);
+    labelled.or_else(|| setups.iter().position(|setup| setup.level == level))
 }

@@ -2,12 +2,12 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use relsieve_lab::{Archive, Outcome, Setup};
 
 use crate::check::contradictions;
 use crate::group::{By, Group};
-use crate::label::common_choices;
+use crate::label::{common_choices, find, labels};
 use crate::number::{count, counted};
 use crate::plots::plots;
 use crate::render::Format;
@@ -80,6 +80,16 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// Checks that the baseline is one of these setups, which can be done before they are run.
+    pub fn check(&self, setups: &[&Setup]) -> Result<(), Error> {
+        match self.baseline.clone().filter(|name| find(setups, name).is_none()) {
+            Some(name) => Err(Error::Baseline { name, choices: labels(setups) }),
+            None => Ok(()),
+        }
+    }
+}
+
 /// Records that agree with each other, grouped and summed up.
 pub struct Report<'a> {
     pub(crate) archive: &'a Archive,
@@ -118,10 +128,8 @@ impl<'a> Report<'a> {
         }
         let baseline = options.baseline.as_deref();
         let groups = Group::split(archive, options.by, baseline);
-        if let Some(name) = baseline.filter(|name| groups.iter().all(|g| g.column(name).is_none()))
-        {
-            let labels: IndexSet<_> = groups.iter().flat_map(|g| g.labels.clone()).collect();
-            return Err(Error::Baseline { name: name.into(), choices: Vec::from_iter(labels) });
+        if groups.iter().all(|group| options.check(&group.setups).is_err()) {
+            options.check(&Vec::from_iter(&archive.setups))?;
         }
         let alike = groups.len() > 1 && groups.iter().all(|g| g.setups == groups[0].setups);
         let total = (options.with_total && alike).then(|| Group::split(archive, By::All, baseline));

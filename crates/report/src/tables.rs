@@ -127,7 +127,7 @@ impl Part<'_> {
     /// Says how many instances the means of search are over, where that is not all of them.
     fn common_solved(&self) -> Option<String> {
         let common = self.summaries.columns[0].common_solved;
-        let is_partial = (1..self.group.rows.len()).contains(&common);
+        let is_partial = common < self.group.rows.len() && self.summaries.best_solved > 0;
         is_partial.then(|| format!("means over the {} that all solved", count(common)))
     }
 

@@ -6,7 +6,7 @@ mod latex;
 mod markdown;
 mod text;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::str::FromStr;
 
@@ -82,7 +82,10 @@ impl Report<'_> {
 
 /// Makes distinct names of letters, digits and hyphens, which are safe in a path or a macro.
 #[derive(Default)]
-pub(crate) struct Slugs(HashSet<String>);
+pub(crate) struct Slugs {
+    /// How often each name has been asked for.
+    uses: HashMap<String, usize>,
+}
 
 impl Slugs {
     pub fn of(&mut self, text: &str) -> String {
@@ -90,13 +93,9 @@ impl Slugs {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
         let mut stem = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
         stem.truncate(LONGEST);
-        let mut slug = stem.clone();
-        for number in 2.. {
-            if !slug.is_empty() && self.0.insert(slug.clone()) {
-                break;
-            }
-            slug = format!("{stem}-{number}");
-        }
-        slug
+        let uses = self.uses.entry(stem.clone()).or_default();
+        *uses += 1;
+        // No stem has two hyphens in a row, so a numbered name is new too.
+        if *uses == 1 && !stem.is_empty() { stem } else { format!("{stem}--{uses}") }
     }
 }

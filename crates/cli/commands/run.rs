@@ -128,7 +128,7 @@ fn describe(batch: &Batch) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{}: {}", counted(runs.len(), "run"), factors.join(" x "))?;
     writeln!(out, "to run now: {}", count(pending.len()))?;
-    Ok(writeln!(out, "worst-case CPU time: {}", duration(worst))?)
+    Ok(writeln!(out, "worst-case CPU time: {} s ({:.2} hours)", worst.ceil(), worst / 3600.0)?)
 }
 
 fn submit(array: &JobArray, args: &Args) -> anyhow::Result<()> {

@@ -1,0 +1,97 @@
+//! `compare`, `run` and `report`.
+
+mod compare;
+mod isolation;
+mod resume;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+const THREE_TABLES: &str = include_str!("../../../../instances/three-tables.xml");
+
+/// No level of the default list refutes this chain within years.
+const ENDLESS: &str = r#"{ generate = "dubois", parameters = { degree = 60 } }"#;
+
+/// A scratch folder, in which the binary runs.
+struct Bench(tempfile::TempDir);
+
+impl Bench {
+    /// A folder with the three-table example as `three.xml`, and `experiment` as `e.toml`.
+    fn new(experiment: &str) -> Self {
+        let bench = Self(tempfile::tempdir().unwrap());
+        bench.write("three.xml", THREE_TABLES);
+        bench.write("e.toml", experiment);
+        bench
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_relsieve"));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command
+    }
+
+    fn start(&self, arguments: &str) -> Child {
+        self.command(arguments).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// Standard output and standard error of a command that must end with this status.
+    fn expect(&self, code: i32, arguments: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(code), "{arguments}\n{stdout}{stderr}");
+        (stdout, stderr)
+    }
+
+    /// Runs `e.toml` into `out`, and returns the closing message.
+    fn run(&self) -> String {
+        self.expect(0, "run e.toml --out out").1
+    }
+
+    fn json(&self, arguments: &str) -> Vec<Value> {
+        let (stdout, _) = self.expect(0, &format!("{arguments} --format json"));
+        stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The files of records in `out`.
+    fn journals(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.path("out")).into_iter().flatten();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|end| end == "jsonl")).collect()
+    }
+
+    /// The number of whole lines in those files.
+    fn saved(&self) -> usize {
+        let lines = |path| fs::read(path).unwrap().iter().filter(|&&byte| byte == b'\n').count();
+        self.journals().iter().map(lines).sum()
+    }
+}
+
+/// One field of each row.
+fn column(rows: &[Value], field: &str) -> Value {
+    rows.iter().map(|row| row[field].clone()).collect()
+}
+
+fn wait_until(what: &str, condition: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(30), "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn signal(process: u32, signal: i32) {
+    // SAFETY: the call takes integers only.
+    assert_eq!(unsafe { libc::kill(process as i32, signal) }, 0);
+}

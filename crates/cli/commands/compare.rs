@@ -16,12 +16,20 @@ use crate::input::Reading;
 /// A file of `instances/`, by name and content.
 macro_rules! embedded {
     ($path:literal) => {
-        ($path, include_bytes!(concat!("../../../instances/", $path)).as_slice())
+        ($path, include_str!(concat!("../../../instances/", $path)))
     };
 }
 
-/// The built-in suite: each family with its files.
-const SUITE: &[(&str, &[(&str, &[u8])])] = &[("three tables", &[embedded!("three-tables.xml")])];
+/// The files of the built-in suite, each with its family.
+const SUITE: &[(&str, (&str, &str))] = &[
+    ("three tables", embedded!("three-tables.xml")),
+    ("Sudoku, easy", embedded!("sudoku/easy.txt")),
+    ("Sudoku, medium", embedded!("sudoku/medium.txt")),
+    ("Sudoku, hard", embedded!("sudoku/hard.txt")),
+    ("Sudoku, Inkala 2012", embedded!("sudoku/inkala2012.txt")),
+    ("Minesweeper", embedded!("mines/expert.mine")),
+    ("parity chain", embedded!("dubois-15.xml")),
+];
 
 /// One value of `--levels`. The alias keeps clap from reading it as several.
 type Levels = Vec<Level>;
@@ -30,6 +38,7 @@ type Levels = Vec<Level>;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   relsieve compare
+  relsieve compare --tables overview,work
   relsieve compare puzzles.txt --levels gac,sac,rstar:2 --goal root
   relsieve compare tables/ --levels rstar:2 --algorithms all --search lex --format csv")]
 pub struct Args {
@@ -113,12 +122,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn suite(options: &ReadOptions) -> anyhow::Result<Vec<Instance>> {
     let mut instances = Vec::new();
-    for (family, files) in SUITE {
-        for (name, content) in *files {
-            for mut instance in relsieve_instances::list_bytes(name, content, options)? {
-                instance.family = (*family).into();
-                instances.push(instance);
-            }
+    for &(family, (name, content)) in SUITE {
+        for mut instance in relsieve_instances::list_bytes(name, content.as_bytes(), options)? {
+            instance.family = family.into();
+            instances.push(instance);
         }
     }
     Ok(instances)

@@ -1,4 +1,5 @@
 //! Tests that run the `relsieve` binary as a user would.
+mod batch;
 mod convert;
 mod dragnet;
 mod puzzles;

@@ -36,6 +36,7 @@ fn the_table_lists_the_chains_and_then_the_suspects() {
       2  Ada Quill -(2025-03-03)-> Ines Fable -(2025-03-04)-> Otto Vane -(2025-03-06)-> Zoë Marsh
       2  Ada Quill -(2025-03-03)-> Ines Fable -(2025-03-05)-> Мира Сова -(2025-03-09)-> Zoë Marsh
       2  Ada Quill -(2025-03-05)-> Ines Fable -(2025-03-05)-> Мира Сова -(2025-03-09)-> Zoë Marsh
+      4  Ada Quill -(2025-03-03)-> Ines Fable -(2025-03-04)-> Otto Vane -(2025-03-05)-> Pia Lantern -(2025-03-06)-> Ravi Moss -(2025-03-07)-> Zoë Marsh
 Suspects: Ada Quill
 ";
     assert_eq!((out.as_str(), err.as_str()), (expected, ""));
@@ -45,7 +46,7 @@ Suspects: Ada Quill
 
 #[test]
 fn a_list_says_that_it_is_cut_off_only_if_it_is() {
-    for (limit, chains, is_cut_off) in [("0", 0, true), ("2", 2, true), ("3", 3, false)] {
+    for (limit, chains, is_cut_off) in [("0", 0, true), ("3", 3, true), ("4", 4, false)] {
         let (out, err) = dragnet(&[&EXAMPLE, &QUESTION, &["--json", "--limit", limit]], "", 0);
         assert_eq!((objects(&out).len(), err.contains("cut off")), (chains, is_cut_off));
         assert!(err.ends_with("Suspects: Ada Quill\n"), "{err}");

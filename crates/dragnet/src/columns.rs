@@ -105,7 +105,9 @@ impl Columns {
         let preamble = header_at.map_or(first_split, |at| at + 1);
         let body: Vec<_> = rows[preamble..].iter().filter(|row| is_split(row)).collect();
         let header = header_at.map(|at| rows[at].clone());
-        let usual_width = body.get(body.len() / 2).map_or(0, |row| row.len());
+        let mut widths: Vec<_> = body.iter().map(|row| row.len()).collect();
+        widths.sort_unstable();
+        let usual_width = widths.get(widths.len() / 2).copied().unwrap_or(0);
         let width = usual_width.max(header.as_ref().map_or(0, StringRecord::len));
 
         let mostly = |column, is: fn(&str) -> bool| {

@@ -1,11 +1,11 @@
 //! The chains of one length as a constraint problem.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use relsieve_model::{Constraint, Domain, Expr, Model, Op, Polarity, Relation, Value};
 use relsieve_solver::{Config, Error, Level, Search, Solver};
-use rustc_hash::FxHashSet;
 
 /// The sender's number, the receiver's, and the date as yyyymmdd.
 pub(crate) type Link = [Value; 3];
@@ -14,17 +14,39 @@ pub(crate) type Link = [Value; 3];
 const MOST_ROWS: usize = 2048;
 
 /// For each position in a chain, the links that may stand there, sorted.
-#[derive(Clone)]
 pub(crate) struct Tables(Vec<Vec<Link>>);
 
 impl Tables {
-    /// Keeps the links whose sender can be the receiver of the link before.
-    pub fn new(mut tables: Vec<Vec<Link>>) -> Self {
-        for i in 1..tables.len() {
-            let reached: FxHashSet<_> = tables[i - 1].iter().map(|link| link[1]).collect();
-            tables[i].retain(|link| reached.contains(&link[0]));
-        }
-        Self(tables)
+    /// Follows the links that `leave` each position and sender, in order, from `sources` onwards.
+    pub fn trace<L: Iterator<Item = Link>>(
+        length: usize,
+        sources: impl Iterator<Item = Value>,
+        leave: impl Fn(usize, Value) -> L,
+    ) -> Self {
+        // Each person reached, with whom they came from if it can only be one. Not turning back
+        // to that one keeps the tables of a sparse network small.
+        let mut reached: BTreeMap<_, Option<Value>> = sources.map(|at| (at, None)).collect();
+        let table = |position| {
+            let onward = |(sender, came_from)| {
+                leave(position, sender).filter(move |link| Some(link[1]) != came_from)
+            };
+            let table: Vec<_> = std::mem::take(&mut reached).into_iter().flat_map(onward).collect();
+            for &[sender, receiver, _] in &table {
+                reached.entry(receiver).or_insert(Some(sender)).take_if(|other| *other != sender);
+            }
+            table
+        };
+        Self((0..length).map(table).collect())
+    }
+
+    /// Drops the links that can no longer be reached.
+    fn retrace(tables: &[Vec<Link>]) -> Self {
+        let sources = tables[0].iter().map(|link| link[0]);
+        Self::trace(tables.len(), sources, |position, sender| {
+            let table = &tables[position];
+            let from_sender = table[table.partition_point(|link| link[0] < sender)..].iter();
+            from_sender.copied().take_while(move |link| link[0] == sender)
+        })
     }
 
     /// The variables are `person0`, then `person1` and, if dated, `date1`, and so on.
@@ -76,7 +98,7 @@ impl Tables {
             if is_large && let Some(at) = tables.iter().position(|table| table.len() > 1) {
                 let (mut later, half) = (tables.clone(), tables[at].len() / 2);
                 later[at] = tables[at].split_off(half);
-                parts.extend([Self::new(later), Self::new(tables)]);
+                parts.extend([Self::retrace(&later), Self::retrace(&tables)]);
                 continue;
             }
             Solver::new(&Self(tables).model(is_dated), &config)?.solve_with(None, |solution| {

@@ -114,23 +114,30 @@ impl<'c> Inquiry<'c> {
         writeln!(out, "-->")
     }
 
+    fn number(&self, person: Person) -> Value {
+        self.numbers[person.0 as usize]
+    }
+
     fn link(&self, step: &Step) -> Link {
-        let number = |person: Person| self.numbers[person.0 as usize];
-        [number(step.from), number(step.to), step.date.0]
+        [self.number(step.from), self.number(step.to), step.date.0]
     }
 
     /// The tables of the chains of `links` links, or, unless `arrives`, of the starts of longer ones.
     fn tables(&self, links: usize, arrives: bool) -> Tables {
-        let mut tables = vec![Vec::new(); links];
-        for step in &self.steps {
-            let end = if arrives { links.saturating_sub(step.after as usize) } else { links };
-            let is_last = Some(step.to) == self.query.target;
-            let start = if is_last { links - usize::from(arrives) } else { 0 };
-            for position in start.max(step.before as usize)..end {
-                tables[position].push(self.link(step));
-            }
-        }
-        Tables::new(tables)
+        let sources = self.suspects.iter().map(|&source| self.number(source));
+        Tables::trace(links, sources, |position, sender| {
+            let first = self.steps.partition_point(|step| self.number(step.from) < sender);
+            let steps = self.steps[first..].iter();
+            let fits = move |step: &&Step| {
+                let left = links - 1 - position;
+                let may_end = Some(step.to) != self.query.target || (arrives && left == 0);
+                may_end
+                    && step.before as usize <= position
+                    && (!arrives || step.after as usize <= left)
+            };
+            let from_sender = steps.take_while(move |step| self.number(step.from) == sender);
+            from_sender.filter(fits).map(|step| self.link(step))
+        })
     }
 
     fn decode(&self, solution: &[Value], chain: &mut Chain) {

@@ -36,11 +36,11 @@ impl Case {
     fn contacts(&self) -> Contacts {
         let window = self.window.as_ref().map(|(a, b)| a.parse().unwrap()..=b.parse().unwrap());
         let mut contacts = Contacts::new(window);
-        for name in NAMES {
-            contacts.read(Channel::Call, &format!("{name},{name},2025-03-03")).unwrap();
-        }
-        for (channel, from, to, date) in &self.rows {
-            contacts.read(*channel, &format!("{from},{to},{date}")).unwrap();
+        for channel in [Channel::Call, Channel::Text] {
+            let rows = self.rows.iter().filter(|row| row.0 == channel);
+            let rows = rows.map(|(_, from, to, date)| format!("{from},{to},{date}\n"));
+            let everyone = NAMES.map(|name| format!("{name},{name},2025-03-03\n"));
+            contacts.read(channel, &rows.chain(everyone).collect::<String>()).unwrap();
         }
         contacts
     }
@@ -138,4 +138,11 @@ fn a_clique_with_one_way_in_is_not_searched() {
     let clique = (1..40).flat_map(|a| (1..a).map(move |b| (name(a), name(b))));
     let contacts = calls(clique.chain([(name(0), name(1)), (name(1), name(99))]));
     assert_eq!(chains(&contacts, &query(&contacts, &["p0"], Some("p99"), None)).len(), 1);
+}
+
+#[test]
+fn a_ring_has_a_short_way_round_and_a_long_one() {
+    let contacts = calls((0..300).map(|i| (format!("p{i}"), format!("p{}", (i + 1) % 300))));
+    let found = chains(&contacts, &query(&contacts, &["p0"], Some("p1"), None));
+    assert_eq!(found.iter().map(|chain| chain.0.len()).collect::<Vec<_>>(), [2, 300]);
 }

@@ -50,20 +50,19 @@ async function visit(t, { args = [], input = "", width = 1366 } = {}) {
 const labelled = (text) => `#board [aria-label*="${text}"]`;
 
 test("Sudoku: peek, explain, step, undo, redo and run", async (t) => {
-  const { click, press, pick, text, count, tally, page, paste } = await visit(t);
+  const { click, press, pick, text, count, tally, paste } = await visit(t);
   await click("#peek");
-  const [[weak], [strong]] = [await tally("gac"), await tally("sac")];
+  const [[weak], [strong]] = [await tally("gac"), await tally("rstar:2")];
   assert.ok(strong > weak);
   assert.equal(await count("#board .mark"), strong);
   assert.equal(await count("#board .mark-0"), weak);
 
-  await click(labelled("removed by rstar:2"));
-  await page.locator("#board .mark-2").first().click();
-  await page.locator("#reason h3", { hasText: "rstar:2" }).waitFor();
+  await click("#board .mark-2");
+  assert.equal(await text("#reason h3"), "rstar:2");
   assert.match(await text("#reason > ul"), /^r\dc\d is not \d/);
   assert.ok((await count("#board .lit")) > 9, "more than one unit is lit");
 
-  await pick("#applied", "sac");
+  await pick("#applied", "r1:2");
   const before = await text("#caption");
   await click("#step");
   const stepped = await text("#caption");
@@ -142,7 +141,7 @@ test("the page opens on the input, and users' text stays text", async (t) => {
 test("a slow level can be cancelled, and has a time limit", async (t) => {
   const { page, click, text, paste } = await visit(t, { args: ["--timeout", "2"] });
   await paste(".".repeat(81));
-  for (const level of ["rstar:2", "sac"]) await page.getByLabel(level, { exact: true }).uncheck();
+  for (const level of ["r1:2", "rstar:2"]) await page.getByLabel(level, { exact: true }).uncheck();
   await page.fill("#level-name", "singleton:singleton:sac");
   await click("#add-level button");
   await page.click("#peek");

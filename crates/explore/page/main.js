@@ -10,7 +10,7 @@ import { drawSudoku } from "./sudoku.js";
 
 const OFFERED = "gac,r1:2,rstar:2,r1:3,rstar:3,sac";
 /** @type {Record<View, string>} */
-const CHOSEN = { sudoku: "gac,rstar:2,sac", mines: "gac,r1:2,r1:3", network: "gac,r1:2,rstar:2,r1:3" };
+const CHOSEN = { sudoku: "gac,r1:2,rstar:2", mines: "gac,r1:2,r1:3", network: "gac,r1:2,rstar:2,r1:3" };
 
 const start = await ask("start").catch((error) => {
   find("error", HTMLElement).textContent = messageOf(error);

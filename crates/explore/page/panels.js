@@ -78,7 +78,7 @@ export function drawReason({ reason, levels }) {
     panel.replaceChildren(el("p", { class: "hint" }, "Peek, then click a mark to see what forces it."));
     return;
   }
-  const { level, sentences, earlier, earlierCount } = reason;
+  const { level, sentences, indirect, earlier, earlierCount } = reason;
   /** @param {string[]} lines */
   const list = (lines) => el("ul", {}, ...lines.map((line) => el("li", {}, line)));
   const summary =
@@ -87,6 +87,7 @@ export function drawReason({ reason, levels }) {
   panel.replaceChildren(
     el("h3", {}, swatch(levels.find(({ name }) => name === level)), level),
     list(sentences),
+    indirect.length ? el("p", {}, `Tuples that would allow it fell to: ${indirect.join(", ")}`) : "",
     earlierCount ? el("details", {}, el("summary", {}, summary), list(earlier)) : "",
   );
 }

@@ -68,6 +68,7 @@ export interface Reason {
   items: number[];
   sentences: string[];
   spots: number[][];
+  indirect: string[];
   earlier: string[];
   earlierCount: number;
 }

@@ -30,6 +30,8 @@ pub(crate) struct Reason {
     sentences: Vec<String>,
     /// The cells or tables of each constraint at work.
     spots: Vec<Vec<usize>>,
+    /// Those among them that the sentences do not name, which deleted tuples beforehand.
+    indirect: Vec<String>,
     /// The latest of the deletions that come first, and how many there are.
     earlier: Vec<String>,
     earlier_count: usize,
@@ -145,11 +147,17 @@ fn reason(stage: &dyn Stage, before: &[Step], steps: &[Step]) -> Reason {
         |step: &&Step| !stage.draws_tuples() && matches!(step.deletion, Deletion::Tuple(..));
     let at_work = steps.iter().chain(earlier.iter().copied().filter(unseen));
     let constraints: BTreeSet<_> = at_work.flat_map(|step| &step.constraints).collect();
+    let is_named = |id| steps.iter().any(|step| step.constraints.contains(id));
     let latest = &earlier[earlier.len().saturating_sub(SENTENCES)..];
     Reason {
         items: steps.iter().flat_map(|step| stage.strikes(&step.deletion)).collect(),
         sentences: steps.iter().take(SENTENCES).map(|step| step.sentence(model)).collect(),
-        spots: constraints.into_iter().map(|&id| stage.spots(id)).collect(),
+        spots: constraints.iter().map(|&&id| stage.spots(id)).collect(),
+        indirect: constraints
+            .iter()
+            .filter(|id| !is_named(id))
+            .map(|&&id| model.describe(id))
+            .collect(),
         earlier: latest.iter().map(|step| step.sentence(model)).collect(),
         earlier_count: earlier.len(),
     }

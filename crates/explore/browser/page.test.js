@@ -89,7 +89,9 @@ test("Minesweeper: a position, its probabilities, and a game by keyboard", async
   assert.deepEqual([await tally("gac"), await tally("r1:2")], [[0, 0], [1, 2]]);
   await click(labelled("(0,0): hidden, mine by r1:2"));
   assert.match(await text("#reason > ul"), /\(0,0\) is a mine/);
-  assert.equal(await count("#board .open.lit"), 2);
+  const clues = (await text("#reason > ul")).match(/\(\d,1\)/g);
+  for (const clue of clues) assert.equal(await count(`.lit[aria-label^="${clue}"]`), 1);
+  assert.equal(await count("#board .open.lit"), clues.length);
 
   await click("#new-game");
   await page.focus('#board [tabindex="0"]');

@@ -115,6 +115,11 @@ impl Counter {
         }
     }
 
+    /// A measure of the work done so far that is the same on every machine.
+    pub fn work(&self) -> u64 {
+        self.narrow.work + self.wide.work
+    }
+
     /// The number of unknown cells that touch no clue.
     pub fn free_cells(&self, frontier: &Frontier) -> usize {
         frontier.unknown - self.groups.cells.len()

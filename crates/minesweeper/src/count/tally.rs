@@ -105,6 +105,8 @@ pub(super) struct Tally<W> {
     next_states: Vec<State>,
     index: FxHashMap<State, usize>,
     binomials: Binomials,
+    /// The counts and transitions of all finished counts.
+    pub work: u64,
 }
 
 impl<W> Default for Tally<W> {
@@ -121,6 +123,7 @@ impl<W> Default for Tally<W> {
             next_states: Vec::new(),
             index: FxHashMap::default(),
             binomials: Binomials::default(),
+            work: 0,
         }
     }
 }
@@ -150,6 +153,7 @@ impl<W: Weight> Tally<W> {
             return Ok(Census::CLASH);
         };
         let whole = self.multiply(others.whole, first)?;
+        self.work += (self.ways_in.len() + self.edges.len()) as u64;
         Ok(self.add_free_cells(self.nodes[whole], frontier.mines, free))
     }
 

@@ -58,7 +58,13 @@ impl Wide {
 
     /// The nearest `f64`, which may be zero or infinite.
     pub fn to_f64(self) -> f64 {
-        self.mantissa * power_of_two(self.exponent)
+        self.in_units_of(0)
+    }
+
+    /// The number divided by `2^exponent`.
+    #[inline]
+    fn in_units_of(self, exponent: i32) -> f64 {
+        self.mantissa * power_of_two(self.exponent - exponent)
     }
 
     pub fn log10(self) -> f64 {
@@ -96,8 +102,7 @@ impl Add for Wide {
     #[inline]
     fn add(self, other: Self) -> Self {
         let exponent = self.exponent.max(other.exponent);
-        let aligned = |term: Self| term.mantissa * power_of_two(term.exponent - exponent);
-        Self::new(aligned(self) + aligned(other), exponent)
+        Self::new(self.in_units_of(exponent) + other.in_units_of(exponent), exponent)
     }
 }
 

@@ -5,7 +5,7 @@
 //! until one of those cells is clicked, and half of them are lost whatever the player does. To
 //! die there now costs less than it seems.
 
-use super::{Outlook, TIE};
+use super::{Outlook, STAGE_WORK, TIE};
 use crate::count::{Counter, Weight};
 use crate::knowledge::Fact;
 use crate::lattice::Spot;
@@ -29,26 +29,30 @@ impl CoinFlips {
     pub fn find(outlook: &Outlook, counter: &mut Counter) -> Self {
         let mut flips = Self { unavoidable: None, excused: vec![0.0; outlook.risks.len()] };
         let (down, constrained) = (outlook.frontier.lattice.stride, &outlook.constrained);
+        let limit = counter.work() + STAGE_WORK;
+        let mut consider = |swap: Swap| {
+            if flips.unavoidable.is_none() && counter.work() < limit {
+                flips.consider(outlook, swap, counter);
+            }
+        };
         // Two cells side by side, and the diagonals of four in a square.
         for &spot in &outlook.unknown {
             let (right, below, across) = (spot + 1, spot + down, spot + down + 1);
             if [spot, right, below, across].iter().any(|&spot| constrained[spot]) {
-                flips.consider(outlook, [&[spot], &[right]], counter);
-                flips.consider(outlook, [&[spot], &[below]], counter);
-                flips.consider(outlook, [&[spot, across], &[right, below]], counter);
+                consider([&[spot], &[right]]);
+                consider([&[spot], &[below]]);
+                consider([&[spot, across], &[right, below]]);
             }
         }
         for [first, second] in chains(outlook) {
-            flips.consider(outlook, [&first, &second], counter);
+            consider([&first, &second]);
         }
         flips
     }
 
     fn consider(&mut self, outlook: &Outlook, swap: Swap, counter: &mut Counter) {
         let cells = || swap[0].iter().chain(swap[1]).copied();
-        if self.unavoidable.is_some()
-            || cells().any(|spot| outlook.knowledge.fact(spot) != Fact::Unknown)
-        {
+        if cells().any(|spot| outlook.knowledge.fact(spot) != Fact::Unknown) {
             return;
         }
         if let Some(witnesses) = witnesses(outlook, swap) {

@@ -4,7 +4,7 @@
 
 use super::branch::{Branch, Outcome};
 use super::coin_flips::CoinFlips;
-use super::{Outlook, Reason, TIE};
+use super::{Outlook, Reason, STAGE_WORK, TIE};
 use crate::count::Counter;
 use crate::lattice::Spot;
 
@@ -41,8 +41,9 @@ pub(super) fn choose(
     let bonus = |spot: Spot| 1.0 / (1.0 - FORGIVEN * flips.excused[spot].min(0.5));
     let ceiling = |spot: Spot| (1.0 - outlook.risks[spot]) * bonus(spot);
     let (mut trials, mut floor) = (Vec::new(), 0.0);
+    let limit = counter.work() + STAGE_WORK;
     for spot in candidates(outlook, ceiling) {
-        if ceiling(spot) <= floor {
+        if ceiling(spot) <= floor || counter.work() > limit {
             break;
         }
         let mut branch = Branch::new(outlook, spot);
@@ -58,7 +59,7 @@ pub(super) fn choose(
     trials.retain(|trial| trial.score >= floor);
     trials.sort_by_key(|trial| falling(trial.score));
     trials.truncate(FINALISTS);
-    if trials.len() > 1 {
+    if trials.len() > 1 && counter.work() < limit {
         for Trial { spot, branch, outcomes, score } in &mut trials {
             let values = outcomes.iter().map(|outcome| follow(branch, outcome, counter));
             *score = bonus(*spot) * values.sum::<f64>();

@@ -145,6 +145,10 @@ pub fn best_guess(position: &Position) -> Result<Option<Guess>, Error> {
     }))
 }
 
+/// The work of the counter after which a stage of a guess makes do with what it has found. Only a
+/// very large or tangled frontier reaches it.
+const STAGE_WORK: u64 = 30_000_000;
+
 /// Scores this close differ by rounding only.
 const TIE: f64 = 1e-10;
 

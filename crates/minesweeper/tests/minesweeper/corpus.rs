@@ -10,7 +10,8 @@ fn folder(name: &str) -> Option<PathBuf> {
     let corpus = std::env::var_os("RELSIEVE_CORPUS");
     if corpus.is_none() {
         // The test harness would swallow `eprintln!`.
-        writeln!(stderr(), "skipping mines/{name}: RELSIEVE_CORPUS is not set").unwrap();
+        let notice = format!("skipping mines/{name}: RELSIEVE_CORPUS is not set\n");
+        stderr().write_all(notice.as_bytes()).unwrap();
     }
     Some(Path::new(&corpus?).join("mines").join(name))
 }

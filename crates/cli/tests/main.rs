@@ -2,5 +2,6 @@
 mod batch;
 mod convert;
 mod dragnet;
+mod mines;
 mod puzzles;
 mod xcsp;

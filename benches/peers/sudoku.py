@@ -2,8 +2,8 @@
 """Races relsieve against Gecode and the crate `sudoku`: solve each puzzle and prove it unique.
 
 Each runs on one thread. Gecode has domain-consistent allDifferent and first-fail, and is charged
-its search time only. The others are charged their whole process. Needs fzn-gecode, GNU time, cargo
-and `cargo build --release`.
+its search time only, less that of a full grid. The others are charged their whole process. Needs
+fzn-gecode, GNU time, cargo and `cargo build --release`.
 """
 
 import argparse
@@ -14,6 +14,9 @@ import tempfile
 from pathlib import Path
 
 from processes import RELSIEVE, ROOT, Command, measure
+
+# Each time is the least of this many runs.
+RUNS = 3
 
 # The crate is under the AGPL, so it is built apart from relsieve and run as a process.
 PEER = ROOT / "target/sudoku-peer"
@@ -64,16 +67,21 @@ def flatzinc(puzzle: str) -> str:
     return "\n".join([*lines, f"solve :: {search} satisfy;\n"])
 
 
+def search(puzzle: str, file: Path, runs: int) -> tuple[float, str]:
+    """Gecode's least search time in some runs, and all the digits that it printed."""
+    file.write_text(flatzinc(puzzle))
+    command: Command = ["fzn-gecode", "-s", "-n", "2", file]
+    outputs = [subprocess.check_output(command, text=True) for _ in range(runs)]
+    cells = sorted((int(cell), digit) for cell, digit in re.findall(r"x(\d+) = (\d)", outputs[0]))
+    seconds = min(float(re.findall(r"solveTime=(\S+)", output)[0]) for output in outputs)
+    return seconds, "".join(digit for _, digit in cells)
+
+
 def gecode(puzzles: list[str], file: Path) -> tuple[float, list[str]]:
-    """The microseconds a puzzle, and the solutions."""
-    seconds, solutions = 0.0, []
-    for puzzle in puzzles:
-        file.write_text(flatzinc(puzzle))
-        output = subprocess.check_output(["fzn-gecode", "-s", "-n", "2", file], text=True)
-        seconds += float(re.findall(r"solveTime=(\S+)", output)[0])
-        cells = sorted((int(cell), digit) for cell, digit in re.findall(r"x(\d+) = (\d)", output))
-        solutions.append("".join(digit for _, digit in cells))
-    return 1e6 * seconds / len(puzzles), solutions
+    """The microseconds a puzzle, beyond what a full grid takes, and the solutions."""
+    times, solutions = zip(*(search(puzzle, file, RUNS) for puzzle in puzzles), strict=True)
+    overhead, _ = search(solutions[0], file, 10 * RUNS)
+    return 1e6 * (sum(times) / len(times) - overhead), list(solutions)
 
 
 def process(command: Command, puzzles: list[str], file: Path) -> tuple[float, list[str]]:
@@ -84,9 +92,10 @@ def process(command: Command, puzzles: list[str], file: Path) -> tuple[float, li
         done = measure([*command, file])
         if done.status or "several" in done.output:
             sys.exit(f"{command[0]} failed:\n{done.output[-1000:]}")
-        if done.seconds > 0.3:
+        if done.cpu_seconds > 0.1:
             solutions = [line[:81] for line in done.output.splitlines()[: len(puzzles)]]
-            return 1e6 * done.seconds / (copies * len(puzzles)), solutions
+            again = [measure([*command, file]).seconds for _ in range(RUNS - 1)]
+            return 1e6 * min([done.seconds, *again]) / (copies * len(puzzles)), solutions
         copies *= 4
 
 

@@ -16,7 +16,7 @@ use crate::{Digit, Digits, Encoding, Error, Givens, Puzzle, Shape};
 /// A failure is some 70 times cheaper than a SAT conflict on a small grid, where learning seldom
 /// makes up for that. On a large one, a search that is not short is hopeless.
 fn patience(shape: Shape) -> u64 {
-    if shape.side() <= 9 { 1_000_000 } else { 5_000 }
+    if shape.side() <= 9 { 1_000_000 } else { 1_000 }
 }
 
 /// What solves a puzzle.

@@ -163,7 +163,7 @@ fn split_cells(text: &str) -> Vec<String> {
     let length = words.first().map_or(0, |word| word.len());
     // A word for each box, or for each row of a whole puzzle.
     let packed = words.iter().all(|word| word.len() == length)
-        && (words.len() <= 5 || (words.len() == length && text.contains(['.', '0'])));
+        && (words.len() <= length.min(5) || (words.len() == length && text.contains(['.', '0'])));
     if packed || words.len() < NARROWEST {
         words.iter().flat_map(|word| word.chars()).map(String::from).collect()
     } else {

@@ -1,5 +1,6 @@
 <instance format="XCSP3" type="CSP">
-  <!-- The three-table example of Woodward and Choueiry. It has two solutions. -->
+  <!-- The three-table example of Woodward and Choueiry. It has two solutions.
+       ACE takes E for a keyword; `relsieve convert` renames it. -->
   <variables>
     <var id="A"> 0 1 </var>
     <var id="B"> 0 1 </var>

@@ -28,7 +28,8 @@ files=$scratch/files
 "$RELSIEVE" convert instances/sudoku/inkala2012.txt --to xcsp3 >"$files/sudoku.xml"
 "$RELSIEVE" convert instances/cover/queens-8.dlx --to xcsp3 >"$files/queens.xml"
 "$RELSIEVE" convert crates/instances/tests/instances/samples/version-2.xml --to xcsp3 >"$files/version-2.xml"
-cp instances/three-tables.xml crates/cli/tests/edge/{count-free-variables,table-linked-columns}.xml "$files"
+"$RELSIEVE" convert instances/three-tables.xml --to xcsp3 >"$files/three-tables.xml"
+cp crates/cli/tests/edge/{count-free-variables,table-linked-columns}.xml "$files"
 for file in "$files"/*.xml; do
   "$RELSIEVE" solve "$file" >"$scratch/answer"
   # The checker exits with 0 whatever it finds.

@@ -23,7 +23,11 @@ from pathlib import Path
 from processes import RELSIEVE, Command, corpus, measure, relsieve_to_file
 
 SOLVERS = ["auto", "gac", "ace", "cosoco"]
-STATUSES = {"SATISFIABLE": "sat", "UNSATISFIABLE": "unsat", "UNSUPPORTED": "unsupported"}
+STATUSES = {
+    "SATISFIABLE": "sat",
+    "UNSATISFIABLE": "unsat",
+    "UNSUPPORTED": "unsupported",
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,14 @@ def ace_jar() -> Path:
 
 def command(solver: str, path: Path) -> Command:
     if solver == "ace":
-        return ["java", "-XX:ActiveProcessorCount=1", "-jar", ace_jar(), path, "-reviser=Reviser"]
+        return [
+            "java",
+            "-XX:ActiveProcessorCount=1",
+            "-jar",
+            ace_jar(),
+            path,
+            "-reviser=Reviser",
+        ]
     if solver == "cosoco":
         return [packaged("cosoco_bin", "cosoco"), path]
     return [RELSIEVE, "solve", path, "--level", solver]
@@ -65,7 +76,12 @@ def check_solution(path: Path, output: str) -> None:
     """Asks XCSP's own checker, which exits with 0 whatever it finds."""
     saved = path.with_suffix(".out")
     saved.write_text(output)
-    checker = ["java", "-cp", str(ace_jar()), "org.xcsp.parser.callbacks.SolutionChecker"]
+    checker = [
+        "java",
+        "-cp",
+        str(ace_jar()),
+        "org.xcsp.parser.callbacks.SolutionChecker",
+    ]
     verdict = subprocess.run(
         [*checker, path, saved, "-cm"], capture_output=True, text=True, check=False
     )
@@ -76,7 +92,9 @@ def check_solution(path: Path, output: str) -> None:
 
 
 def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
-    done = measure(["prlimit", f"--cpu={options.timeout + 1}", "--core=0", *command(solver, path)])
+    done = measure(
+        ["prlimit", f"--cpu={options.timeout + 1}", "--core=0", *command(solver, path)]
+    )
     plain = re.sub(r"\x1b\[[0-9;]*m", "", done.output)
     answer = re.search(r"^s (\w+)", plain, re.MULTILINE)
     is_in_time = done.cpu_seconds <= options.timeout
@@ -90,7 +108,9 @@ def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
 def race(folder: Path, options: argparse.Namespace, results: Results) -> list[str]:
     """Fills in the results that are missing, and gives the names of the files in the race."""
     with (folder / "expected.tsv").open() as table:
-        expected = {row["file"]: row["status"] for row in csv.DictReader(table, delimiter="\t")}
+        expected = {
+            row["file"]: row["status"] for row in csv.DictReader(table, delimiter="\t")
+        }
     names = []
     for name, status in expected.items():
         if name.startswith("syntax-xcsp3/") or not re.search(options.only, name):
@@ -115,14 +135,20 @@ def race(folder: Path, options: argparse.Namespace, results: Results) -> list[st
         if len(answers) > 1:
             sys.exit(f"The answers on {name} differ; expected.tsv says {status}.")
         if options.save:
-            stored = {n: {s: asdict(r) for s, r in rs.items()} for n, rs in results.items()}
-            options.save.write_text(json.dumps({"timeout": options.timeout, "runs": stored}))
+            stored = {
+                n: {s: asdict(r) for s, r in rs.items()} for n, rs in results.items()
+            }
+            options.save.write_text(
+                json.dumps({"timeout": options.timeout, "runs": stored})
+            )
     return names
 
 
 def summarise(names: list[str], results: Results) -> None:
     solvers = [s for s in SOLVERS if all(s in results[name] for name in names)]
-    solved = {s: {name for name in names if results[name][s].is_solved} for s in solvers}
+    solved = {
+        s: {name for name in names if results[name][s].is_solved} for s in solvers
+    }
     for solver in solvers:
         print(f"{solver:7} solves {len(solved[solver])} of {len(names)}")
     for a, b in combinations(solvers, 2):
@@ -137,12 +163,22 @@ def summarise(names: list[str], results: Results) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--solvers", default=",".join(SOLVERS), help="which of %(default)s to run")
-    parser.add_argument("--only", default="", metavar="REGEX", help="match a path in the corpus")
+    parser.add_argument(
+        "--solvers", default=",".join(SOLVERS), help="which of %(default)s to run"
+    )
+    parser.add_argument(
+        "--only", default="", metavar="REGEX", help="match a path in the corpus"
+    )
     parser.add_argument("--timeout", type=int, default=10, metavar="SECONDS")
-    parser.add_argument("--xcsp2", action="store_true", help="add the XCSP 2.x files, converted")
-    parser.add_argument("--check", action="store_true", help="run the checker on our solutions")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="save all results as JSON")
+    parser.add_argument(
+        "--xcsp2", action="store_true", help="add the XCSP 2.x files, converted"
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="run the checker on our solutions"
+    )
+    parser.add_argument(
+        "--save", type=Path, metavar="FILE", help="save all results as JSON"
+    )
     parser.add_argument(
         "--reuse", type=Path, metavar="FILE", help="add other solvers' saved results"
     )
@@ -157,7 +193,9 @@ def main() -> None:
         saved = json.loads(options.reuse.read_text())
         if saved["timeout"] != options.timeout:
             parser.error(f"the saved results are for --timeout {saved['timeout']}")
-        results = {n: {s: Run(**r) for s, r in rs.items()} for n, rs in saved["runs"].items()}
+        results = {
+            n: {s: Run(**r) for s, r in rs.items()} for n, rs in saved["runs"].items()
+        }
     names = race(folder, options, results)
     if not names:
         parser.error("--only matches no file")

@@ -7,7 +7,8 @@ use crate::limits;
 
 /// Words that XCSP3 does not allow as identifiers, besides its operators.
 const KEYWORDS: &str = "set in notin card union inter diff sdiff hull djoint subset subseq \
-    supseq supset convex sqrt nroot exp ln log sin cos tan asin acos atan sinh cosh tanh others";
+    supseq supset convex sqrt nroot exp ln log sin cos tan asin acos atan sinh cosh tanh others \
+    fdiv fmod PI E";
 
 /// A `<var>` if it has no sizes, else an `<array>`.
 pub struct Declaration {

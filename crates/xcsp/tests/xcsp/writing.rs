@@ -24,7 +24,7 @@ fn a_written_network_has_the_same_scopes_and_solutions() {
 #[test]
 fn any_name_becomes_an_identifier_of_its_own() {
     let mut model = Model::new();
-    let names = ["a b", "a_b", "a_b", "7", "add", "<x>\"", "m[1]", "m[0]", "k[01]", ""];
+    let names = ["a b", "a_b", "a_b", "7", "E", "<x>\"", "m[1]", "m[0]", "k[01]", ""];
     let scope = names.map(|name| model.variable(name, 0..10));
     model.post(Constraint::all_different(scope)).unwrap();
     let copy = relsieve_xcsp::read(&written(&model)).unwrap();

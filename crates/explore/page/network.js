@@ -35,7 +35,10 @@ export function drawNetwork({ variables, tables }, overlay) {
   const domains = variables.map(({ name, values }) => {
     const drawn = values.map((entry) => {
       const text = entry.cells.join("");
-      return enliven(el("dd", {}, button(entry, `${name} = ${text}`, text) ?? text), entry);
+      // A word does not fit inside a mark, so the mark goes beside it.
+      const isBeside = text.length > 2 && !entry.struck;
+      const why = button(entry, `${name} = ${text}`, isBeside ? "×" : text);
+      return enliven(el("dd", {}, (isBeside || !why) && text, why), entry);
     });
     return el("div", {}, el("dt", {}, name), ...drawn);
   });

@@ -87,7 +87,7 @@ export function drawReason({ reason, levels }) {
   panel.replaceChildren(
     el("h3", {}, swatch(levels.find(({ name }) => name === level)), level),
     list(sentences),
-    indirect.length ? el("p", {}, `Tuples that would allow it fell to: ${indirect.join(", ")}`) : "",
+    indirect.length ? el("p", {}, `The tuples that allowed it were ruled out by ${indirect.join(", ")}.`) : "",
     earlierCount ? el("details", {}, el("summary", {}, summary), list(earlier)) : "",
   );
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// A date, ordered as written. Its day is from 1 to 31, whatever the month.
+/// A date as the number yyyymmdd, so ordered as written. Its day is from 1 to 31, whatever the month.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Date(pub(crate) i32);
 
@@ -49,7 +49,7 @@ impl Date {
     /// No date is earlier.
     pub const MIN: Self = Self(0);
     /// No date is later.
-    pub const MAX: Self = Self(9999_12_31);
+    pub const MAX: Self = Self(99_991_231);
 
     fn parts(self) -> (i32, i32, i32) {
         (self.0 / 10_000, self.0 / 100 % 100, self.0 % 100)

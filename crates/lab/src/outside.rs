@@ -170,12 +170,13 @@ impl Transcript {
     }
 
     fn hear(&mut self, line: &str) {
+        let number = |count: &str| count.replace(',', "").parse().ok();
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [] => return,
             ["s", status] => self.status = Some(status.to_owned()),
-            ["d", "DECISIONS", count] => self.decisions = count.parse().ok(),
-            ["d", "FAILURES", count] | ["d", "WRONG", "DECISIONS", count] => {
-                self.failures = count.parse().ok();
+            ["d", "DECISIONS", count, ..] => self.decisions = number(count),
+            ["d", "FAILURES", count, ..] | ["d", "WRONG", "DECISIONS", count, ..] => {
+                self.failures = number(count);
             }
             _ => {}
         }
@@ -190,11 +191,12 @@ mod tests {
     #[test]
     fn reads_status_and_counters_among_colours_and_long_lines() {
         let long = format!("v {} s UNSATISFIABLE", " ".repeat(1500));
-        let text =
-            format!("c hi\r\n\x1b[32ms SATISFIABLE\x1b[0m\r\n{long}\nd WRONG DECISIONS  7\n\n");
+        let text = format!(
+            "c hi\r\n\x1b[32ms SATISFIABLE\x1b[0m\r\n{long}\nd WRONG DECISIONS  1,007  (5 wrg/s)\nc bye\n\n"
+        );
         let heard = Transcript::read(text.as_bytes());
         assert_eq!(heard.status.as_deref(), Some("SATISFIABLE"));
-        assert_eq!((heard.decisions, heard.failures), (None, Some(7)));
-        assert_eq!(heard.last_line, "d WRONG DECISIONS  7");
+        assert_eq!((heard.decisions, heard.failures), (None, Some(1007)));
+        assert_eq!(heard.last_line, "c bye");
     }
 }

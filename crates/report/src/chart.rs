@@ -128,7 +128,7 @@ impl Ranged for Axis {
         let mut ticks = match self.scale {
             Scale::Linear | Scale::Whole => RangedCoordf64::from(self.range()).key_points(9),
             Scale::Seconds | Scale::Counts => {
-                let digits: &[f64] = if end - start < 2.3 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+                let digits: &[f64] = if end - start < 2.7 { &[1.0, 2.0, 5.0] } else { &[1.0] };
                 let first = if self.scale == Scale::Counts { 0 } else { start.floor() as i32 };
                 let decades = (first..=end as i32).step_by(1 + (end - start) as usize / 9);
                 let ticks =
@@ -153,7 +153,7 @@ impl ValueFormatter<f64> for Axis {
             Scale::Linear => round(place).to_string(),
             Scale::Whole => quantity(place),
             Scale::Counts if place < 0.0 => "0".into(),
-            Scale::Counts if place > 5.9 => format!("{number:.0e}"),
+            Scale::Counts if place > 6.1 => format!("{number:.0e}"),
             Scale::Counts => quantity(number.round()),
             Scale::Seconds if place < -3.01 => format!("{} µs", round(number * 1e6)),
             Scale::Seconds if place < -0.01 => format!("{} ms", round(number * 1e3)),

@@ -88,7 +88,8 @@ impl Summary {
             search(&|trial| trial.counter(|measures| measures.work.as_ref().map(part)))
         };
         let failures = |trial: Trial| trial.counter(|measures: &Measures| measures.failures);
-        let counts_failures = trials.clone().all(|t| !t.is_finished() || failures(t).is_some());
+        let counts_failures = group.setups[column].command.is_none()
+            || trials.clone().any(|trial| failures(trial).is_some());
         let stopped_on = if solved.is_empty() { complete } else { solved };
         Self {
             instances: trials.clone().count(),

@@ -29,10 +29,13 @@ const MACRO: &str = r"% \relsieve{GROUP}{COLUMN}{FIGURE} prints a figure that is
 /// A `tabular` cannot break across pages, so a table is cut into pieces of about this many rows.
 const ROWS_A_PAGE: usize = 36;
 
+/// A section, and those of its rows that go into one piece.
+type Excerpt<'a> = (&'a Section, &'a [Vec<Cell>]);
+
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{OPENING}")?;
     for table in report.tables() {
-        let mut pieces: Vec<Vec<(&Section, &[Vec<Cell>])>> = Vec::new();
+        let mut pieces: Vec<Vec<Excerpt>> = Vec::new();
         let mut room = 0;
         for section in &table.sections {
             for rows in section.rows.chunks(ROWS_A_PAGE) {
@@ -59,11 +62,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\\relsieveend")
 }
 
-fn write_tabular(
-    table: &Table,
-    sections: &[(&Section, &[Vec<Cell>])],
-    out: &mut dyn Write,
-) -> io::Result<()> {
+fn write_tabular(table: &Table, sections: &[Excerpt], out: &mut dyn Write) -> io::Result<()> {
     let columns = table.headings.len();
     writeln!(out, "\\medskip\\begin{{tabular}}{{l{}}}\n\\toprule", "r".repeat(columns - 1))?;
     for line in 0..2 {

@@ -86,7 +86,7 @@ fn the_corpus_is_read_and_its_small_trees_match() {
             assert_eq!(solve(&path, "--level auto")["status"], row[1], "{}", row[0]);
         }
     }
-    // One uses an array that it never declares, and the other is an optimisation problem.
-    let names = ["c_connection_element", "testObjective1"];
+    // An array that is never declared, a row that is cut off, and an optimisation problem.
+    let names = ["c_connection_element", "c_generic_extension", "testObjective1"];
     assert_eq!(refused, names.map(|name| format!("syntax-xcsp3/{name}.xml.lzma")));
 }

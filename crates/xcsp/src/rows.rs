@@ -98,10 +98,7 @@ fn any_row(
             break;
         }
     }
-    // Published files lack the last parenthesis, and XCSP's own parser reads them.
-    if !cursor.is_done() {
-        cursor.expect(")")?;
-    }
+    cursor.expect(")")?;
     if row.len() == symbolic.len() { Ok(()) } else { Err(wrong_length(symbolic.len())) }
 }
 

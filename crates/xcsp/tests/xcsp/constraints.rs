@@ -35,7 +35,7 @@ fn extension() {
     let rows = |x: &[Value]| matches!(x[..2], [-1, 2] | [3, _] | [0, 0]);
     check(&table("x[0..1]", "supports", "(-1,2)(3,*)(0,0)(9,9)(0,0)"), rows);
     check(&table("x[0..1]", "conflicts", "(-1,2)(3,*)(0,0)(3,1)"), |x| !rows(x));
-    check(&table("x[0..1]", "supports", "\r\n( -1 ,\t+2 )\n(3,*)<!-- -->(00000000000,-0"), rows);
+    check(&table("x[0..1]", "supports", "\r\n( -1 ,\t+2 )\n(3,*)<!-- -->(00000000000,-0)"), rows);
     check(&table("x[0] x[0]", "supports", "(0,1)(2,2)(*,3)"), |x| x[0] >= 2);
     check(&table("x[0..1]", "supports", " "), |_| false);
     check(&table("x[0..1]", "conflicts", ""), |_| true);

@@ -51,6 +51,7 @@ fn a_fault_has_its_line_and_cause() {
         (table("(0,1)\n(1,2)\n(1)(2,2)").as_str(), 5, "2 values"),
         (&table("\n(0,1,2)"), 4, "2 values"),
         (&table("(0,1)\n(a,1)"), 4, "expected an integer"),
+        (&table("(0,1)(1,2"), 3, "expected `)`"),
         (&table("(0,1-1)"), 3, "end of a number"),
         ("\n<allDifferent>x[0] y</allDifferent>", 4, "`y` is not declared"),
         ("<allDifferent>x[3]</allDifferent>", 3, "no index 3"),

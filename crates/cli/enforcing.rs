@@ -45,7 +45,7 @@ pub struct Enforcing {
     reading: Reading,
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().map_err(|_| "expected a number of seconds")?;
     Limits::check_timeout(seconds).map(Duration::from_secs_f64)
 }

@@ -34,13 +34,13 @@ struct AllDifferent<W> {
     rest: Vec<usize>,
     /// In the search for an augmenting path: each variable, and the place of the one before it.
     visits: Vec<(usize, usize)>,
-    blame: [ConstraintId; 1],
+    blame: Vec<ConstraintId>,
 }
 
-pub fn post(builder: &mut Builder, id: ConstraintId, scope: &Scope, except: &[Value]) {
+pub fn post(builder: &mut Builder, blame: &[ConstraintId], scope: &Scope, except: &[Value]) {
     for (column, _) in scope.repeated().into_iter().enumerate().filter(|column| column.1) {
         let exceptions = except.iter().filter_map(|&value| scope.domains[column].index_of(value));
-        Unary::post(builder, scope.vars[column], exceptions, &[id]);
+        Unary::post(builder, scope.vars[column], exceptions, blame);
     }
     let mut domains: Vec<&Domain> = scope.domains.iter().collect();
     domains.dedup();
@@ -51,12 +51,12 @@ pub fn post(builder: &mut Builder, id: ConstraintId, scope: &Scope, except: &[Va
         3..=4 => post_as::<[u64; 4]>,
         _ => post_as::<Vec<u64>>,
     };
-    post(builder, id, scope, &union, except);
+    post(builder, blame, scope, &union, except);
 }
 
 fn post_as<W: Words>(
     builder: &mut Builder,
-    id: ConstraintId,
+    blame: &[ConstraintId],
     scope: &Scope,
     union: &Domain,
     except: &[Value],
@@ -85,7 +85,7 @@ fn post_as<W: Words>(
         open: Vec::new(),
         rest: Vec::new(),
         visits: Vec::new(),
-        blame: [id],
+        blame: blame.to_vec(),
     };
     builder.post(propagator, Priority::GLOBAL, scope.vars.iter().copied().map(Event::Narrowed));
 }

@@ -46,7 +46,7 @@ impl Network<'_> {
             return Ok(());
         }
         if let Rule::AllDifferent { except } = rule {
-            all_different::post(&mut self.builder, id, &scope, except);
+            all_different::post(&mut self.builder, &[id], &scope, except);
             return Ok(());
         }
         if let Rule::Predicate(expr) = rule

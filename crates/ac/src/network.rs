@@ -220,6 +220,9 @@ impl<'a> Network<'a> {
                 self.post(id, constraint)?;
             }
         }
+        if self.style == Style::Affordable && !self.traceable {
+            self.binaries.post_cliques(&mut self.builder)?;
+        }
         Ok(())
     }
 

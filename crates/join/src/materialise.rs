@@ -5,23 +5,20 @@ use relsieve_model::ConstraintId;
 
 use crate::{Joiner, Next};
 
-/// A join is small if it has at most this many rows for each row of its members.
-const GROWTH: usize = 64;
-
 impl Joiner {
-    /// The join of whole tables, if it is small and its table, at `row_bytes`, leaves half of the
-    /// memory budget. It has a row of each member for each solution, or for each block of them.
+    /// The join of whole tables, if it has at most `most` rows and its table, at `row_bytes`,
+    /// leaves half of the memory budget. It has a row of each member for each solution, or for each block of them.
     pub fn small_join(
         &mut self,
         builder: &mut Builder,
         ids: &[ConstraintId],
+        most: usize,
         row_bytes: usize,
         blocks: bool,
     ) -> Result<Option<Vec<u32>>, Interrupted> {
         self.open_whole(ids);
-        let rows: usize = self.seats().map(|seat| self.candidate_count(seat)).sum();
         let affordable = builder.spare_bytes() / row_bytes.max(1);
-        let joined = self.join(builder.meter(), affordable.min(GROWTH * rows), blocks)?;
+        let joined = self.join(builder.meter(), affordable.min(most), blocks)?;
         Ok(joined.filter(|joined| builder.reserve(joined.len() / ids.len() * row_bytes)))
     }
 

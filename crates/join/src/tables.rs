@@ -14,8 +14,20 @@ use crate::Combinations;
 pub enum Horizon {
     /// The root, and the start of search. Every member's live rows are in the store.
     Short,
-    /// A search that has proved long: small joins are worth computing once, as tables.
-    Long,
+    /// A search that has taken this much effort so far. As much again may go into computing joins
+    /// once, as tables.
+    Long(u64),
+}
+
+impl Horizon {
+    /// The most rows that the join of each of these combinations may have, to become a table.
+    pub fn join_rows(self, combinations: &Combinations) -> usize {
+        const EFFORT_A_ROW: usize = 24;
+        match self {
+            Self::Short => 0,
+            Self::Long(effort) => effort as usize / EFFORT_A_ROW / combinations.iter().len().max(1),
+        }
+    }
 }
 
 /// A constraint as a table.

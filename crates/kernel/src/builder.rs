@@ -15,6 +15,8 @@ pub enum BuildError {
     Constraint(ConstraintId),
     /// The level's combinations do not fit the budget, or are too many to list.
     Combinations,
+    /// The domains, at a bit a value, take more than an eighth of the budget.
+    Domains,
     /// Time is up.
     Interrupted,
 }

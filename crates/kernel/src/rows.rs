@@ -159,7 +159,7 @@ impl Store {
     /// Keeps the rows that pass the test, and returns how many are left.
     #[inline(always)]
     pub fn retain_rows(&mut self, rows: RowsId, mut keep: impl FnMut(usize) -> bool) -> usize {
-        let count = self.row_count(rows);
+        let (count, (start, len)) = (self.row_count(rows), self.list(rows));
         self.meter.count(count);
         if count > MOST_ROWS_TO_SPREAD {
             return self.retain_chunks(
@@ -168,34 +168,41 @@ impl Store {
                 |chunk| chunk.filter(&mut keep),
             );
         }
-        if self.list(rows).1 < count {
-            self.spread(rows, count);
-        }
-        self.retain_chunks(
-            rows,
+        let (used, free) = self.arena.split(count + 1);
+        let (list, mut kept) = (&used[start..start + len], 0);
+        let mut try_row = inline(
             #[inline(always)]
-            |chunk| u64::from(keep(chunk.first())).wrapping_neg(),
-        )
-    }
-
-    #[inline(always)]
-    fn spread(&mut self, rows: RowsId, count: usize) {
-        let (start, len) = self.list(rows);
-        let (used, free) = self.arena.split(count);
-        // One flat loop: the end of a loop over each chunk's bits would be hard to predict.
-        let (list, mut from, mut taken) = (&used[start..start + len], 0, 0);
-        for place in free {
-            let Chunk { bits, at } = list[from];
-            let rest = bits & !taken;
-            let lowest = rest & rest.wrapping_neg();
-            *place = Chunk { bits: lowest, at };
-            let spent = rest == lowest;
-            taken = std::hint::select_unpredictable(spent, 0, taken | lowest);
-            from += usize::from(spent);
+            |row: usize| {
+                free[kept] = Chunk::of(row);
+                kept += usize::from(keep(row));
+            },
+        );
+        if len == count {
+            for chunk in list {
+                try_row(chunk.first());
+            }
+        } else {
+            for &Chunk { bits, at } in list {
+                for bit in bits::Ones(bits) {
+                    try_row(at * 64 + bit);
+                }
+            }
         }
-        self.memory.set(rows.slot(), pack(self.arena.top, count));
-        self.arena.top += count;
+        if kept < count || len < count {
+            self.memory.set_all(rows.slot(), &[pack(self.arena.top, kept), kept as u64]);
+            self.arena.top += kept;
+        }
+        if kept < count {
+            self.wake(Event::Thinned(rows).signal());
+        }
+        kept
     }
+}
+
+/// Stable Rust takes an attribute on a closure only where that is an argument.
+#[inline(always)]
+fn inline<F>(closure: F) -> F {
+    closure
 }
 
 #[inline(always)]

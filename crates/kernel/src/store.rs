@@ -22,6 +22,8 @@ struct Span {
 pub struct Store {
     /// The counters and limits, which a backtrack leaves alone.
     pub meter: Meter,
+    /// Space that any propagator may borrow for the length of a revision.
+    pub scratch: Vec<u32>,
     pub(crate) memory: Memory,
     pub(crate) arena: Arena,
     pub(crate) queue: Queue,

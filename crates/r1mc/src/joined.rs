@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use relsieve_ac::{Index, Network, Table, Tuples};
-use relsieve_join::{Combinations, Joiner, Members};
+use relsieve_join::{Combinations, Horizon, Joiner, Members};
 use relsieve_kernel::BuildError;
 use relsieve_model::VarId;
 
@@ -12,9 +12,10 @@ pub fn post_small_joins(
     network: &mut Network,
     members: &Members,
     combinations: &mut Combinations,
+    horizon: Horizon,
 ) -> Result<(), BuildError> {
     let mut joiner = Joiner::new(members.clone(), network.builder.store().variables().len());
-    let mut joined = Vec::new();
+    let (mut joined, most) = (Vec::new(), horizon.join_rows(combinations));
     for combination in combinations.iter() {
         let ids = combination.members;
         // Each variable, with the first seat and column that hold it.
@@ -28,7 +29,8 @@ pub fn post_small_joins(
         columns.dedup_by_key(|column| column.0);
         let sizes: Vec<usize> =
             columns.iter().map(|column| network.builder.store().size(column.0)).collect();
-        let rows = joiner.small_join(&mut network.builder, ids, Index::bytes(&sizes, 1), false)?;
+        let rows =
+            joiner.small_join(&mut network.builder, ids, most, Index::bytes(&sizes, 1), false)?;
         joined.push(rows.is_some());
         let Some(rows) = rows else { continue };
         let sources: Vec<_> = ids.iter().map(|&id| members[id].index.tuples()).collect();

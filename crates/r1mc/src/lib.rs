@@ -21,8 +21,8 @@ pub fn install(
     let scopes = Scopes::open(network);
     let mut combinations = Combinations::up_to(network, &scopes, m, Filtering::Domains)?;
     let members = Members::tabulate(network, &combinations)?;
-    if horizon == Horizon::Long {
-        joined::post_small_joins(network, &members, &mut combinations)?;
+    if horizon != Horizon::Short {
+        joined::post_small_joins(network, &members, &mut combinations, horizon)?;
     }
     revise::post(network, members, combinations, method);
     Ok(())

@@ -78,13 +78,14 @@ pub fn post(
     }
     let mut joiner = Joiner::new(members.clone(), network.builder.store().variables().len());
     let (mut subscopes, mut joins, mut encoded) = (Subscopes::default(), Vec::new(), Vec::new());
+    let most = horizon.join_rows(combinations);
     for ids in combinations.iter().map(|combination| combination.members) {
         network.builder.meter().spend(64 * ids.len())?;
         encoded.push(if ids.len() == 2 {
             subscopes.add(network, scopes, members, ids).is_some()
-        } else if horizon == Horizon::Long
+        } else if horizon != Horizon::Short
             && let Some(rows) =
-                joiner.small_join(&mut network.builder, ids, CELL_BYTES * ids.len(), true)?
+                joiner.small_join(&mut network.builder, ids, most, CELL_BYTES * ids.len(), true)?
             && let Some(places) = subscopes.add(network, scopes, members, ids)
         {
             joins.push((ids.to_vec(), places, rows));

@@ -31,7 +31,9 @@ pub fn install_weak(network: &mut Network, m: usize, horizon: Horizon) -> Result
     let scopes = Scopes::open(network);
     let mut combinations = Combinations::up_to(network, &scopes, m.min(2), Filtering::Relations)?;
     if m > 2 {
-        let graph = minimal::dual_graph(network)?;
+        let posted = Scopes::posted(network);
+        let pairs = DualGraph::new(network, &posted, 1)?.edges().collect();
+        let graph = minimal::dual_graph(network, &posted, pairs)?;
         let has_cycle = |overlap: &mut _, ids: &_| minimal::has_cycle(overlap, &scopes, ids);
         combinations.extend(network, &scopes, &graph, m, false, has_cycle)?;
     }
@@ -63,6 +65,7 @@ fn post(
 ) -> Result<(), BuildError> {
     let mut members = Members::tabulate(network, &combinations)?;
     if method == Method::Adaptive && !network.traceable {
+        minimal::drop_redundant_pairs(network, scopes, &mut combinations)?;
         encoding::post(network, scopes, &mut members, &mut combinations, horizon)?;
     }
     members.track_all(network, &combinations);

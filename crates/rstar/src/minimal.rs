@@ -4,16 +4,18 @@ use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
 use relsieve_ac::Network;
-use relsieve_join::{DualGraph, Filtering, Overlap, Scopes};
+use relsieve_join::{Combination, Combinations, DualGraph, Filtering, Overlap, Scopes};
 use relsieve_kernel::BuildError;
 use relsieve_model::ConstraintId;
 
-/// Takes the overlapping pairs by falling number of shared variables, ties in order of posting,
+/// Takes overlapping pairs by falling number of shared variables, ties in order of posting,
 /// and keeps an edge unless kept edges already join its ends through constraints that all hold
 /// every variable that the pair shares.
-pub fn dual_graph(network: &mut Network) -> Result<DualGraph, BuildError> {
-    let scopes = Scopes::posted(network);
-    let mut pairs: Vec<_> = DualGraph::new(network, &scopes, 1)?.edges().collect();
+pub fn dual_graph(
+    network: &mut Network,
+    scopes: &Scopes,
+    mut pairs: Vec<[ConstraintId; 2]>,
+) -> Result<DualGraph, BuildError> {
     pairs.sort_by_cached_key(|pair| Reverse(scopes.shared(pair[0], pair).count()));
     let mut graph = DualGraph::empty(scopes.ids().len());
     let mut seen = FixedBitSet::with_capacity(scopes.ids().len());
@@ -28,6 +30,26 @@ pub fn dual_graph(network: &mut Network) -> Result<DualGraph, BuildError> {
         reached.iter().for_each(|id| seen.remove(id.index()));
     }
     Ok(graph)
+}
+
+/// Drops the pairs outside a minimal dual graph. Their consistency follows from that of the rest.
+pub fn drop_redundant_pairs(
+    network: &mut Network,
+    scopes: &Scopes,
+    combinations: &mut Combinations,
+) -> Result<(), BuildError> {
+    /// Each pair takes a walk through its neighbours, so a very dense network keeps them all.
+    const MOST_PAIRS_A_CONSTRAINT: usize = 128;
+    let pairs: Vec<_> = combinations.iter().filter_map(|c| c.members.try_into().ok()).collect();
+    if pairs.len() <= MOST_PAIRS_A_CONSTRAINT * scopes.ids().len() {
+        let graph = dual_graph(network, scopes, pairs)?;
+        let is_needed = |c: Combination| {
+            c.members.len() > 2 || graph.neighbours(c.members[0]).contains(&c.members[1])
+        };
+        let needed: Vec<bool> = combinations.iter().map(is_needed).collect();
+        combinations.retain(|number| needed[number]);
+    }
+    Ok(())
 }
 
 /// Whether more than a pair is left once ears are taken off one by one. If not, the combination

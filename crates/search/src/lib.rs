@@ -2,6 +2,7 @@
 //!
 //! All of it works on any [`Engine`](relsieve_kernel::Engine), whatever level that enforces.
 
+mod last_conflict;
 mod nogoods;
 mod order;
 mod peak;

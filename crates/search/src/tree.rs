@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use relsieve_kernel::{Engine, Halt, Handle, Store};
 use relsieve_model::{Constraint, Value, VarId};
 
+use crate::last_conflict::LastConflict;
 use crate::order::Order;
 use crate::peak::PeakProbing;
 use crate::{Heuristic, Nogoods, Probe, enforce};
@@ -12,8 +13,6 @@ use crate::{Heuristic, Nogoods, Probe, enforce};
 /// The failures before the first restart, and how that number grows.
 const FIRST_RUN: f64 = 10.0;
 const RUN_GROWTH: f64 = 1.1;
-/// How many variables of recent failures are branched on before the heuristic is asked.
-const LAST_CONFLICTS: usize = 2;
 
 /// How to search.
 #[derive(Clone, Debug, Default)]
@@ -81,7 +80,7 @@ pub struct Tree {
     depth: usize,
     run_length: f64,
     restart_at: u64,
-    last_conflicts: Vec<VarId>,
+    last_conflict: LastConflict,
 }
 
 impl Tree {
@@ -98,7 +97,7 @@ impl Tree {
             depth: 0,
             run_length: FIRST_RUN,
             restart_at: FIRST_RUN as u64,
-            last_conflicts: Vec::new(),
+            last_conflict: LastConflict::default(),
         }
     }
 
@@ -157,7 +156,7 @@ impl Tree {
                     }
                 }
                 Err(Halt::Wipeout) => {
-                    self.note_failure(engine, nogoods.is_some());
+                    self.note_failure(engine);
                     if self.depth > 0
                         && self
                             .strategy
@@ -170,6 +169,9 @@ impl Tree {
                 Err(halt) => return Pause::Halted(halt),
             }
             let Some(refuted) = self.backtrack(engine) else { return Pause::Exhausted };
+            if nogoods.is_some() {
+                self.last_conflict.note_refutation(refuted.var);
+            }
             result = self.take(engine, Branch { positive: false, ..refuted });
         }
     }
@@ -183,13 +185,7 @@ impl Tree {
                 .find(|&var| !store.is_fixed(var));
         };
         let best = order.choose(store, std::mem::take(anew));
-        if let Some(&var) = self.last_conflicts.iter().find(|&&var| !store.is_fixed(var)) {
-            return Some(var);
-        }
-        if self.last_conflicts.len() == LAST_CONFLICTS {
-            self.last_conflicts.clear();
-        }
-        best
+        self.last_conflict.choose(store).or(best)
     }
 
     #[inline(always)]
@@ -221,20 +217,13 @@ impl Tree {
     }
 
     #[inline(always)]
-    fn note_failure(&mut self, engine: &Engine, last_conflict: bool) {
+    fn note_failure(&mut self, engine: &Engine) {
         self.counters.failures += 1;
         if let Some(order) = &mut self.order {
             order.blame(&engine.store, engine.blame());
         }
         if let Some(peaks) = &mut self.peaks {
             peaks.note_failure(self.depth);
-        }
-        if last_conflict
-            && let Some(&Branch { var, positive: true, .. }) = self.path.last()
-            && self.last_conflicts.len() < LAST_CONFLICTS
-            && !self.last_conflicts.contains(&var)
-        {
-            self.last_conflicts.push(var);
         }
     }
 
@@ -257,6 +246,6 @@ impl Tree {
         self.counters.restarts += 1;
         self.run_length *= RUN_GROWTH;
         self.restart_at = self.counters.failures + self.run_length as u64;
-        self.last_conflicts.clear();
+        self.last_conflict = LastConflict::default();
     }
 }

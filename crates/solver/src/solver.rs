@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use relsieve_ac::{Scope, Style};
-use relsieve_join::Horizon;
 use relsieve_kernel::{BuildError, Halt, Meter, Store, Work};
 use relsieve_model::{Constraint, ConstraintId, Domain, Model, Rule, Value, VarId};
 use relsieve_search::{Heuristic, Pause, Strategy, Tree, enforce};
@@ -12,9 +11,6 @@ use relsieve_search::{Heuristic, Pause, Strategy, Tree, enforce};
 use crate::stage::{Recipe, Stage, present_domain};
 use crate::stop::Stop;
 use crate::{Config, Error, Level, Outcome, Search, Status};
-
-/// Search has proved long once it has taken this many times the effort of set-up.
-const LONG_SEARCH: u64 = 8;
 
 /// Something that holds beside the model, for one use of a [`Solver`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -307,7 +303,8 @@ impl<'m> Solver<'m> {
             if Some(found) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut tree = Tree::new(self.strategy(), model.variables().len(), model.constraints());
-        let pause = self.run(&mut tree, &mut on_solution);
+        let config = self.config.clone();
+        let pause = self.stage_mut().search(&mut tree, &config, &mut on_solution);
         if let Pause::Halted(halt) = pause {
             Stop::status(Err(halt.into()), model, &self.config.level, &self.config)?;
         }
@@ -333,36 +330,6 @@ impl<'m> Solver<'m> {
         };
         let (probes, probes_at_peaks) = (level.probes.clone(), *level == Level::auto());
         Strategy { heuristic, probes, probes_at_peaks, max_failures: *max_failures }
-    }
-
-    /// Runs the search, and moves it to a stage with more set-up if it proves long.
-    fn run(
-        &mut self,
-        tree: &mut Tree,
-        on_solution: &mut dyn FnMut(&Store) -> ControlFlow<()>,
-    ) -> Pause {
-        let config = self.config.clone();
-        let stage = self.stage_mut();
-        let effort = stage.engine.store.meter.effort();
-        let gains = stage.recipe.install.is_some() || stage.has_shrunk();
-        let long = if gains { effort + LONG_SEARCH * stage.set_up_effort } else { u64::MAX };
-        let pause = tree.run(&mut stage.engine, stage.nogoods, long, on_solution);
-        if pause != Pause::Suspended {
-            return pause;
-        }
-        let Ok(mut long) = stage.next(Recipe { horizon: Horizon::Long, ..stage.recipe }, &config)
-        else {
-            return tree.run(&mut stage.engine, stage.nogoods, u64::MAX, on_solution);
-        };
-        let pause = match long.engine.propagate() {
-            Ok(()) => tree.run(&mut long.engine, long.nogoods, u64::MAX, on_solution),
-            Err(halt) => Pause::Halted(halt),
-        };
-        let meter = &mut stage.engine.store.meter;
-        let combinations = meter.work.combinations;
-        *meter = long.engine.store.meter;
-        meter.work.combinations = combinations;
-        pause
     }
 }
 

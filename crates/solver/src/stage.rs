@@ -5,6 +5,7 @@
 //! tables are small and its fixed variables are gone.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 
 use relsieve_ac::{Network, Style, Tracked};
 use relsieve_join::Horizon;
@@ -12,9 +13,12 @@ use relsieve_kernel::{BuildError, Engine, Handle, Meter, Store};
 use relsieve_model::{
     Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, Value, VarId,
 };
-use relsieve_search::Nogoods;
+use relsieve_search::{Nogoods, Pause, Tree};
 
 use crate::{Config, Install, Search};
+
+/// How many times longer than its set-up a search must be, to be worth more set-up.
+const LONGER: u64 = 8;
 
 /// What a stage enforces.
 #[derive(Clone, Copy)]
@@ -52,6 +56,10 @@ impl<'m> Stage<'m> {
         config: &Config,
         meter: Meter,
     ) -> Result<Self, BuildError> {
+        let bits: usize = model.variables().iter().map(|variable| variable.domain.len()).sum();
+        if bits / 8 > config.memory_budget.max(Config::MEMORY_BUDGET) / 8 {
+            return Err(BuildError::Domains);
+        }
         let domains = model.variables().iter().map(|variable| variable.domain.clone()).collect();
         Self::build(domains, Cow::Borrowed(model.constraints()), recipe, config, meter)
     }
@@ -95,6 +103,50 @@ impl<'m> Stage<'m> {
         let (engine, tables) = network.finish();
         let set_up_effort = engine.store.meter.effort() - before;
         Ok(Self { engine, recipe, nogoods, constraints, tables, set_up_effort })
+    }
+
+    /// Runs a search from this stage's closure. Each time that it has grown several times longer,
+    /// it moves to a stage with as much more set-up, until that has nothing left to gain.
+    pub fn search(
+        &mut self,
+        tree: &mut Tree,
+        config: &Config,
+        on_solution: &mut dyn FnMut(&Store) -> ControlFlow<()>,
+    ) -> Pause {
+        let start = self.engine.store.meter.clone();
+        let gains = self.recipe.install.is_some() || self.has_shrunk();
+        let mut allowance = if gains { LONGER * self.set_up_effort } else { u64::MAX };
+        let mut long: Option<Self> = None;
+        loop {
+            let Self { engine, nogoods, .. } = long.as_mut().unwrap_or(self);
+            let searches = engine.store.meter.work.join_searches;
+            let pause = match engine.propagate() {
+                Ok(()) => tree.run(
+                    engine,
+                    *nogoods,
+                    start.effort().saturating_add(allowance),
+                    on_solution,
+                ),
+                Err(halt) => Pause::Halted(halt),
+            };
+            let meter = engine.store.meter.clone();
+            self.engine.store.meter = meter;
+            let work = &mut self.engine.store.meter.work;
+            work.combinations = start.work.combinations;
+            if pause != Pause::Suspended {
+                return pause;
+            }
+            if long.is_some() && work.join_searches == searches {
+                allowance = u64::MAX;
+                continue;
+            }
+            // The old one goes first, so that the two never take memory together.
+            drop(long.take());
+            long =
+                self.next(Recipe { horizon: Horizon::Long(allowance), ..self.recipe }, config).ok();
+            let last = self.recipe.install.is_none() || long.is_none();
+            allowance = if last { u64::MAX } else { allowance.saturating_mul(LONGER) };
+        }
     }
 
     /// Gives a row of a constraint's table as one value for each position of its scope.

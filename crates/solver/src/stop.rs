@@ -39,6 +39,7 @@ impl Stop {
             Err(Self::Halt(Halt::OverBudget)) => {
                 "the join of a combination is too large".to_owned()
             }
+            Err(Self::Build(BuildError::Domains)) => "the domains have too many values".to_owned(),
             Err(Self::Build(BuildError::Combinations)) => {
                 "there are too many combinations".to_owned()
             }

@@ -1,14 +1,15 @@
 //! Arc consistency on binary constraints, by bit matrices. They keep no live rows.
 
 mod arcs;
+mod cliques;
 mod stars;
 
 use std::sync::Arc;
 
-use relsieve_kernel::{Builder, Event, bits};
-use relsieve_model::{ConstraintId, VarId};
+use relsieve_kernel::{Builder, Event, Interrupted, bits};
+use relsieve_model::{Constraint, ConstraintId, VarId};
 
-use crate::Tuples;
+use crate::{Scope, Tuples, all_different};
 
 /// For each value of one variable, the set of its supports in the other.
 pub struct Matrix {
@@ -104,6 +105,20 @@ impl Binaries {
                 });
             }
         }
+    }
+
+    /// Adds an allDifferent on each set of variables that these constraints make differ in pairs.
+    pub fn post_cliques(&self, builder: &mut Builder) -> Result<(), Interrupted> {
+        let mut meter = builder.meter().clone();
+        let cliques = cliques::find(&self.0, builder.store(), &mut meter)?;
+        *builder.meter() = meter;
+        for cliques::Clique { vars, blame } in cliques {
+            let scope = Scope::new(&Constraint::all_different(vars), |var| {
+                builder.store().universe(var).clone()
+            });
+            all_different::post(builder, &blame, &scope, &[]);
+        }
+        Ok(())
     }
 
     /// Posts them all. Unless `fused`, each direction has a unit of its own.

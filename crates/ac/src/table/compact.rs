@@ -1,12 +1,12 @@
 //! Compact-Table (Demeulenaere et al., CP 2016), with a second way through each of its two steps.
 //!
-//! While many rows live, masks deal with 64 of them at a time. Once few do, one pass over their
-//! signatures drops the invalid rows and collects the supported values together.
+//! While many rows live, masks deal with 64 of them at a time. Once few do, a pass over the rows
+//! themselves drops the invalid ones and collects the supported values.
 
 use std::marker::PhantomData;
 
 use relsieve_kernel::bits::{self, Ones, Words};
-use relsieve_kernel::{Halt, Progress, Propagator, Revision, RowsId, Slot, Store};
+use relsieve_kernel::{Builder, Chunk, Halt, Progress, Propagator, Revision, RowsId, Slot, Store};
 use relsieve_model::ConstraintId;
 
 use super::view::{Column, View};
@@ -15,13 +15,14 @@ use super::view::{Column, View};
 const SAMPLED_ROWS: usize = 24;
 
 pub struct CompactTable<W> {
-    view: View,
-    rows: RowsId,
-    /// The number of live rows at the end of the last revision, then the vector of values.
+    pub view: View,
+    pub rows: RowsId,
+    /// The number of live rows when the variables were last filtered, then the vector of values
+    /// for which the rows are up to date.
     seen: Slot,
     /// Forward checking: do nothing while two variables are unfixed.
     waits: bool,
-    /// The time for one row, where that for one word of a mask is 2.
+    /// The time to take one row's values, where that for one word of a mask is 2.
     row_cost: usize,
     /// Where the masks of one column's values start.
     offsets: Vec<usize>,
@@ -29,107 +30,146 @@ pub struct CompactTable<W> {
 }
 
 impl<W: Words> CompactTable<W> {
-    pub fn new(view: View, rows: RowsId, seen: Slot, waits: bool) -> Self {
-        let index = &view.index;
-        let row_cost =
-            if index.signatures.is_empty() { 4 * view.columns.len() } else { 2 + index.width / 2 };
+    pub fn new(builder: &mut Builder, view: View, waits: bool) -> Self {
+        let rows = builder.rows(view.index.tuples.len());
+        let values: W = view.gather(builder.store());
+        let seen = builder.words([u64::MAX].iter().chain(values.as_ref()).copied());
+        let row_cost = if W::IS_ARRAY { 3 + view.index.width / 4 } else { 2 * view.columns.len() };
         Self { view, rows, seen, waits, row_cost, offsets: Vec::new(), words: PhantomData }
     }
 
-    /// Whether a pass over the live rows beats masks, which take at least a look for each value.
+    /// Revises the table, unless its rows and chunks become so that they `are_few`. Then it returns
+    /// false, and leaves the rest to the caller: some of the live rows may still be invalid.
     #[inline(always)]
-    fn has_few_rows(&self, store: &Store, left: &W) -> bool {
-        let by_masks = 4 * store.chunks(self.rows).len() + 4 * bits::count(left.as_ref()) + 64;
-        !self.view.index.has_masks || store.row_count(self.rows) * self.row_cost <= by_masks
-    }
-
-    /// Drops the invalid rows, and returns the values of the others.
-    #[inline(always)]
-    fn sift_rows(&self, store: &mut Store, left: &W) -> W {
-        let index = &*self.view.index;
-        let mut supported = W::empty(index.width);
-        let (left, marks) = (left.as_ref(), supported.as_mut());
-        if !W::IS_ARRAY {
-            store.meter.count(store.row_count(self.rows) * index.fields.len() / 2);
-            store.retain_rows(
-                self.rows,
-                #[inline(always)]
-                |row| {
-                    let valid = index
-                        .bits_of(row)
-                        .fold(true, |valid, bit| valid & bits::contains(left, bit));
-                    if valid {
-                        index.bits_of(row).for_each(|bit| bits::insert(marks, bit));
-                    }
-                    valid
-                },
-            );
-            return supported;
-        }
-        let signatures = &index.signatures[..];
-        store.retain_rows(
-            self.rows,
-            #[inline(always)]
-            |row| {
-                let signature = &signatures[row * left.len()..][..left.len()];
-                let valid = bits::within(signature, left);
-                let all = u64::from(valid).wrapping_neg();
-                marks.iter_mut().zip(signature).for_each(|(marks, word)| *marks |= word & all);
-                valid
+    pub fn revise_unless(
+        &mut self,
+        store: &mut Store,
+        are_few: impl Fn(usize, usize) -> bool,
+    ) -> Result<bool, Halt> {
+        let mut left: W = self.view.gather(store);
+        let mut lost = left.clone();
+        let seen = &store.words()[self.seen..][..=left.as_ref().len()];
+        lost.as_mut().iter_mut().zip(&seen[1..]).for_each(|(word, seen)| *word = seen & !*word);
+        // Others delete rows too, so this is what tells whether the variables need filtering.
+        let filtered_at = seen[0] as usize;
+        let updated = self.update_rows(store, &left, lost.as_mut(), &are_few);
+        let supported = match store.row_count(self.rows) {
+            0 => return Err(Halt::Wipeout),
+            count if are_few(count, store.chunks(self.rows).len()) => return Ok(false),
+            count if updated && count == filtered_at => left.clone(),
+            _ => match if updated { self.supports_by_masks(store, &left) } else { None } {
+                Some(supported) => supported,
+                None => self.supports_by_rows(store, &left),
             },
-        );
-        supported
+        };
+        if store.row_count(self.rows) == 0 {
+            return Err(Halt::Wipeout);
+        }
+        self.view.scatter(store, &mut left, &supported)?;
+        store.set_word(self.seen, store.row_count(self.rows) as u64);
+        store.set_words(self.seen + 1, left.as_ref());
+        Ok(true)
     }
 
-    /// Drops the rows that hold a lost value, one column at a time.
-    /// Returns false as soon as a pass over the rows is the cheaper way to finish.
+    /// Drops the rows that hold a lost value, one column at a time. Returns false if it stopped
+    /// because the rows `are_few`, or because a pass over their signatures is the cheaper way.
     #[inline(always)]
-    fn update_by_masks(&mut self, store: &mut Store, left: &W, mut lost: W) -> bool {
-        let (view, lost) = (&self.view, lost.as_mut());
+    fn update_rows(
+        &mut self,
+        store: &mut Store,
+        left: &W,
+        lost: &mut [u64],
+        are_few: impl Fn(usize, usize) -> bool,
+    ) -> bool {
+        let (view, left, tuples) = (&self.view, left.as_ref(), &*self.view.index.tuples);
         for at in 0..lost.len() {
             while let Some(column) = view.column_in(lost, at) {
-                if self.has_few_rows(store, left) {
+                let (count, chunks) = (store.row_count(self.rows), store.chunks(self.rows).len());
+                if are_few(count, chunks) || (is_short::<W>(left) && count <= 2 * chunks) {
                     return false;
                 }
-                let keep = choose_masks(view, column, left.as_ref(), lost, &mut self.offsets);
+                let keep = choose_masks(view, column, left, lost, &mut self.offsets);
                 column.clear(lost);
-                let by_masks = 2 * self.offsets.len() * store.chunks(self.rows).len();
-                if by_masks > 2 * store.row_count(self.rows) * self.row_cost {
+                if view.index.has_masks
+                    && self.offsets.len() * chunks
+                        <= if is_short::<W>(left) { 4 * count } else { count }
+                {
+                    store.meter.count(self.offsets.len() * chunks / 2);
+                    let (masks, flip) = (view.index.masks(), if keep { 0 } else { !0 });
+                    let offsets = &self.offsets[..];
+                    let any = |chunk: Chunk| {
+                        offsets.iter().fold(0, |any, offset| any | masks[offset + chunk.at])
+                    };
+                    match *offsets {
+                        [only] => {
+                            store.retain_chunks(self.rows, |chunk| masks[only + chunk.at] ^ flip)
+                        }
+                        _ => store.retain_chunks(
+                            self.rows,
+                            #[inline(always)]
+                            |chunk| any(chunk) ^ flip,
+                        ),
+                    };
+                } else if is_short::<W>(left) {
                     return false;
+                } else {
+                    let (first, number) =
+                        (column.field.first, view.index.columns[column.field.first] as usize);
+                    store.retain_rows(self.rows, |row| {
+                        bits::contains(left, first + tuples.cell(row, number))
+                    });
                 }
-                store.meter.count(by_masks / 4);
-                let (masks, flip) = (view.index.masks(), if keep { 0 } else { !0 });
-                match self.offsets[..] {
-                    [only] => store.retain_chunks(self.rows, |chunk| masks[only + chunk.at] ^ flip),
-                    _ => store.retain_chunks(
-                        self.rows,
-                        #[inline(always)]
-                        |chunk| {
-                            self.offsets
-                                .iter()
-                                .fold(0, |rows, offset| rows | masks[offset + chunk.at])
-                                ^ flip
-                        },
-                    ),
-                };
             }
         }
         true
     }
 
+    /// The values of the valid rows. With short signatures, it drops the invalid rows on the way.
+    #[inline(always)]
+    fn supports_by_rows(&self, store: &mut Store, left: &W) -> W {
+        let index = &*self.view.index;
+        let mut supported = W::empty(index.width);
+        let (left, marks) = (left.as_ref(), supported.as_mut());
+        if !W::IS_ARRAY {
+            store.meter.count(store.row_count(self.rows) * index.fields.len());
+            for chunk in store.chunks(self.rows) {
+                for row in chunk.rows() {
+                    index.bits_of(row).for_each(|bit| bits::insert(marks, bit));
+                }
+            }
+            return supported;
+        }
+        let signature = |row: usize| &index.signatures[row * left.len()..][..left.len()];
+        store.meter.count(store.row_count(self.rows) * left.len() / 4);
+        if is_short::<W>(left) {
+            store.retain_rows(
+                self.rows,
+                #[inline(always)]
+                |row| bits::within(signature(row), left),
+            );
+        }
+        for chunk in store.chunks(self.rows) {
+            for row in chunk.rows() {
+                bits::unite(marks, signature(row));
+            }
+        }
+        supported
+    }
+
     /// The values that some live row holds, or `None` if a pass over the rows finds them sooner.
     #[inline(always)]
     fn supports_by_masks(&self, store: &mut Store, left: &W) -> Option<W> {
-        if self.has_few_rows(store, left) {
+        let (index, chunks) = (&*self.view.index, store.chunks(self.rows));
+        let affordable = store.row_count(self.rows) * self.row_cost / 2;
+        let values = if self.view.starred { 0 } else { bits::count(left.as_ref()) };
+        if !index.has_masks || affordable <= chunks.len() + 8 * values + 32 {
             return None;
         }
-        let (index, chunks) = (&*self.view.index, store.chunks(self.rows));
-        let mut supported = W::empty(index.width);
+        let (mut supported, mut doubtful) = (W::empty(index.width), left.clone());
         let (left, marks) = (left.as_ref(), supported.as_mut());
-        let stride = chunks.len().div_ceil(SAMPLED_ROWS).max(1);
-        for (turn, chunk) in chunks.iter().step_by(stride).enumerate() {
+        for turn in 0..SAMPLED_ROWS {
             // Starting at a different bit each time avoids the bias of sorted rows.
-            let skip = turn as u32 * 27;
+            let (chunk, skip) = (chunks[turn * chunks.len() / SAMPLED_ROWS], turn as u32 * 27);
             let row = chunk.at * 64
                 + (chunk.bits.rotate_right(skip).trailing_zeros() + skip) as usize % 64;
             if W::IS_ARRAY {
@@ -138,11 +178,17 @@ impl<W: Words> CompactTable<W> {
                 index.bits_of(row).for_each(|bit| bits::insert(marks, bit));
             }
         }
+        bits::subtract(doubtful.as_mut(), marks);
+        if self.view.starred {
+            self.view.clear_starred(doubtful.as_mut(), marks);
+        }
+        if bits::count(doubtful.as_ref()) * (8 + chunks.len() / 8) > affordable {
+            return None;
+        }
         let (masks, len) = (index.masks(), index.mask_len());
-        let affordable = store.row_count(self.rows) * self.row_cost;
         let mut spent = 0;
-        for at in 0..left.len() {
-            for bit in Ones(left[at] & !marks[at]) {
+        for (at, &values) in doubtful.as_ref().iter().enumerate() {
+            for bit in Ones(values) {
                 let mask = &masks[(at * 64 + bit) * len..][..len];
                 let hit = chunks.iter().position(|chunk| chunk.bits & mask[chunk.at] != 0);
                 marks[at] |= u64::from(hit.is_some()) << bit;
@@ -155,6 +201,12 @@ impl<W: Words> CompactTable<W> {
         store.meter.count(spent / 2 + SAMPLED_ROWS);
         Some(supported)
     }
+}
+
+/// Whether testing a row's whole signature is as quick as testing one of its cells.
+#[inline(always)]
+fn is_short<W: Words>(vector: &[u64]) -> bool {
+    W::IS_ARRAY && vector.len() <= 8
 }
 
 /// Lists the masks of a column's lost values, or of those that are left if they are fewer.
@@ -185,39 +237,8 @@ fn choose_masks(
 impl<W: Words> Propagator for CompactTable<W> {
     #[inline(always)]
     fn revise(&mut self, _: usize, store: &mut Store) -> Revision {
-        if self.waits && self.view.columns.iter().filter(|c| !store.is_fixed(c.var)).count() > 1 {
-            return Ok(Progress::Stable);
-        }
-        let mut left: W = self.view.gather(store);
-        let mut supported = None;
-        if !self.has_few_rows(store, &left) {
-            let mut lost = left.clone();
-            let seen = &store.words()[self.seen..][..=left.as_ref().len()];
-            lost.as_mut().iter_mut().zip(&seen[1..]).for_each(|(word, seen)| *word = seen & !*word);
-            // Others delete rows too, so this is compared with the count that was last filtered.
-            let filtered_at = seen[0] as usize;
-            if self.update_by_masks(store, &left, lost) {
-                let unchanged = store.row_count(self.rows) == filtered_at;
-                supported = if unchanged {
-                    Some(left.clone())
-                } else {
-                    self.supports_by_masks(store, &left)
-                };
-            }
-        }
-        let supported = match supported {
-            Some(supported) => supported,
-            None => self.sift_rows(store, &left),
-        };
-        let count = store.row_count(self.rows);
-        if count == 0 {
-            return Err(Halt::Wipeout);
-        }
-        self.view.scatter(store, &mut left, &supported)?;
-        // Few rows stay few below this node, and `sift_rows` reads nothing of the last revision.
-        if count * self.row_cost > 64 {
-            store.set_word(self.seen, count as u64);
-            store.set_words(self.seen + 1, left.as_ref());
+        if !self.waits || self.view.columns.iter().filter(|c| !store.is_fixed(c.var)).count() < 2 {
+            self.revise_unless(store, |_, _| false)?;
         }
         Ok(Progress::Stable)
     }

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use relsieve_kernel::{Chunk, bits};
 
+use super::sieve;
 use crate::Tuples;
 
 /// The widest signature, in words.
@@ -34,6 +35,8 @@ pub struct Index {
     pub(crate) stars: Vec<u64>,
     /// Empty where they would outweigh the cells.
     pub(crate) signatures: Vec<u64>,
+    /// The signatures again, laid out for a sieve, if the table is small enough for one.
+    pub(crate) packed: Vec<u64>,
     pub(crate) has_masks: bool,
     masks: OnceLock<Vec<u64>>,
 }
@@ -63,6 +66,12 @@ impl Index {
                 _ => places.for_each(|place| bits::insert(signature, place)),
             }
         }
+        let mut packed = Vec::new();
+        if width <= sieve::WIDEST && (1..=sieve::STATELESS_WORDS).contains(&signatures.len()) {
+            packed.resize(width * sieve::padded(tuples.len()), 0);
+            let rows = Vec::from_iter(0..tuples.len() as u32);
+            sieve::pack(&mut packed, &rows, |row, at| signatures[row * width + at]);
+        }
         let has_masks = columns.len() <= MOST_VALUES_FOR_MASKS * tuples.arity();
         Self {
             tuples,
@@ -71,6 +80,7 @@ impl Index {
             columns,
             stars,
             signatures,
+            packed,
             has_masks,
             masks: OnceLock::new(),
         }
@@ -87,6 +97,11 @@ impl Index {
     #[inline(always)]
     pub fn tuples(&self) -> &Arc<Tuples> {
         &self.tuples
+    }
+
+    /// The words of a signature, if the rows have them.
+    pub(crate) fn signature_width(&self) -> Option<usize> {
+        (!self.signatures.is_empty()).then_some(self.width)
     }
 
     /// The bits of a row's values.

@@ -15,7 +15,7 @@ use relsieve_model::{ConstraintId, VarId};
 use compact::CompactTable;
 pub(crate) use gac2001::Gac2001;
 pub use index::Index;
-use sieve::Sieve;
+use sieve::{Shrinking, Sieve};
 use view::View;
 
 /// A table whose live rows are in the store, where any propagator may delete them.
@@ -36,19 +36,27 @@ pub(crate) fn post(
     index: Arc<Index>,
     blame: &[ConstraintId],
 ) {
-    let words = index.signatures.len();
-    if words == 0 || words > sieve::MOST_WORDS || index.width > 8 {
-        post_tracked(builder, vars, index, blame, false);
-        return;
+    fn post_as<const K: usize>(builder: &mut Builder, view: View) {
+        let events = Vec::from_iter(view.columns.iter().map(|column| Event::Narrowed(column.var)));
+        if view.index.packed.is_empty() {
+            let (table, range) = (CompactTable::new(builder, view, false), builder.words([0]));
+            builder.post(Shrinking::<K>::new(table, range), Priority::TABLE, events);
+        } else {
+            builder.post(Sieve::<K>(view), Priority::TABLE, events);
+        }
     }
+
+    let post = match index.signature_width() {
+        Some(1) => post_as::<1>,
+        Some(2) => post_as::<2>,
+        Some(4) => post_as::<4>,
+        _ => {
+            post_tracked(builder, vars, index, blame, false);
+            return;
+        }
+    };
     let view = View::new(builder.store(), vars, index, blame);
-    let events = vars.iter().copied().map(Event::Narrowed);
-    match view.index.width {
-        1 => builder.post(Sieve::<1>(view), Priority::TABLE, events),
-        2 => builder.post(Sieve::<2>(view), Priority::TABLE, events),
-        4 => builder.post(Sieve::<4>(view), Priority::TABLE, events),
-        _ => builder.post(Sieve::<8>(view), Priority::TABLE, events),
-    }
+    post(builder, view);
 }
 
 /// Posts a table with its live rows in the store. If it `waits`, it does forward checking only.
@@ -60,24 +68,22 @@ pub(crate) fn post_tracked(
     waits: bool,
 ) -> RowsId {
     fn post_as<W: Words>(builder: &mut Builder, view: View, waits: bool) -> RowsId {
-        let rows = builder.rows(view.index.tuples.len());
-        let values: W = view.gather(builder.store());
-        let seen = builder.words([u64::MAX].iter().chain(values.as_ref()).copied());
         let event = if waits { Event::Fixed } else { Event::Narrowed };
         let mut events: Vec<_> = view.columns.iter().map(|column| event(column.var)).collect();
+        let table = CompactTable::<W>::new(builder, view, waits);
+        let rows = table.rows;
         events.push(Event::Thinned(rows));
-        builder.post(CompactTable::<W>::new(view, rows, seen, waits), Priority::TABLE, events);
+        builder.post(table, Priority::TABLE, events);
         rows
     }
 
-    let width = if index.signatures.is_empty() { 0 } else { index.width };
-    let post = match width {
-        1 => post_as::<[u64; 1]>,
-        2 => post_as::<[u64; 2]>,
-        4 => post_as::<[u64; 4]>,
-        8 => post_as::<[u64; 8]>,
-        16 => post_as::<[u64; 16]>,
-        32 => post_as::<[u64; 32]>,
+    let post = match index.signature_width() {
+        Some(1) => post_as::<[u64; 1]>,
+        Some(2) => post_as::<[u64; 2]>,
+        Some(4) => post_as::<[u64; 4]>,
+        Some(8) => post_as::<[u64; 8]>,
+        Some(16) => post_as::<[u64; 16]>,
+        Some(32) => post_as::<[u64; 32]>,
         _ => post_as::<Vec<u64>>,
     };
     let view = View::new(builder.store(), vars, index, blame);

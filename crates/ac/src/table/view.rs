@@ -56,7 +56,7 @@ fn word_of(bit: usize, vector: &[u64]) -> usize {
 pub struct View {
     pieces: Vec<Piece>,
     pub columns: Vec<Column>,
-    starred: bool,
+    pub starred: bool,
     pub index: Arc<Index>,
     pub blame: Vec<ConstraintId>,
 }
@@ -104,6 +104,16 @@ impl View {
         Some(&self.columns[self.index.columns[bit] as usize])
     }
 
+    /// Clears the columns whose star is supported, since that supports all their values.
+    #[inline(always)]
+    pub fn clear_starred(&self, vector: &mut [u64], supported: &[u64]) {
+        for column in &self.columns {
+            if self.star_of(column).is_some_and(|star| bits::contains(supported, star)) {
+                column.clear(vector);
+            }
+        }
+    }
+
     /// Deletes the values of `left` that are not `supported`, from the store and from `left`.
     /// Some row must be live, so that no domain becomes empty.
     #[inline(always)]
@@ -121,11 +131,7 @@ impl View {
         bits::subtract(lost, supported);
         if self.starred {
             bits::subtract(lost, &self.index.stars);
-            for star in
-                bits::members(&self.index.stars).filter(|&star| bits::contains(supported, star))
-            {
-                self.columns[self.index.columns[star] as usize].clear(lost);
-            }
+            self.clear_starred(lost, supported);
         }
         bits::subtract(left, lost);
         for at in 0..lost.len() {

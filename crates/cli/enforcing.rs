@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 use clap::error::ErrorKind;
 use rayon::prelude::*;
 use relsieve_instances::Instance;
-use relsieve_lab::Limits;
 use relsieve_model::{Model, Value, VarId};
 use relsieve_solver::{Config, Error, Level, Search, Solver};
 use serde_json::json;
@@ -30,7 +29,7 @@ pub struct Enforcing {
     #[arg(long, value_name = "A")]
     algorithm: Option<String>,
     /// Seconds for each instance, reading and set-up included
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// MiB for tabulated constraints and combinations; past it, a level is refused
     #[arg(long, value_name = "MIB", default_value_t = (Config::MEMORY_BUDGET >> 20) as u32)]
@@ -43,11 +42,6 @@ pub struct Enforcing {
     pub json: bool,
     #[command(flatten)]
     reading: Reading,
-}
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().map_err(|_| "expected a number of seconds")?;
-    Limits::check_timeout(seconds).map(Duration::from_secs_f64)
 }
 
 /// One instance, ready for a command.

@@ -3,6 +3,7 @@
 mod commands;
 mod enforcing;
 mod input;
+mod text;
 
 use std::io;
 use std::process::ExitCode;

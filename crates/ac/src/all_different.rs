@@ -9,6 +9,7 @@ use relsieve_kernel::{Builder, Event, Halt, Priority, Progress, Propagator, Revi
 use relsieve_model::{ConstraintId, Domain, Value, VarId};
 
 use crate::Scope;
+use crate::elimination::Elimination;
 use crate::unary::Unary;
 
 const NONE: usize = usize::MAX;
@@ -87,6 +88,13 @@ fn post_as<W: Words>(
         visits: Vec::new(),
         blame: blame.to_vec(),
     };
+    let shifted = propagator.vars.iter().map(|(var, places)| match *places {
+        Places::Shifted(first) if words == 1 && except.is_empty() => Some((*var, first)),
+        _ => None,
+    });
+    if let Some(vars) = shifted.collect::<Option<Vec<_>>>().filter(|vars| vars.len() <= 64) {
+        Elimination::post(builder, &vars, blame);
+    }
     builder.post(propagator, Priority::GLOBAL, scope.vars.iter().copied().map(Event::Narrowed));
 }
 

@@ -7,6 +7,7 @@
 mod all_different;
 mod binary;
 mod diagram;
+mod elimination;
 mod forward;
 mod lowering;
 mod network;

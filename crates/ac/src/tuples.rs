@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use relsieve_kernel::Store;
 use relsieve_model::{Polarity, Relation, Rule, STAR, VarId};
 
 use crate::Scope;
@@ -24,15 +25,31 @@ pub struct Table {
     pub tuples: Arc<Tuples>,
 }
 
+impl Table {
+    /// The table with more columns, each given as a hidden variable and its value in each row.
+    pub fn widened(mut self, store: &Store, columns: &[(VarId, Vec<u32>)]) -> Self {
+        if columns.is_empty() {
+            return self;
+        }
+        self.vars.extend(columns.iter().map(|column| column.0));
+        let mut tuples = Tuples::over(store, &self.vars, self.tuples.len());
+        for (number, row) in self.tuples.rows().enumerate() {
+            tuples.push(row.iter().copied().chain(columns.iter().map(|column| column.1[number])));
+        }
+        Self { tuples: Arc::new(tuples), ..self }
+    }
+}
+
 impl Tuples {
     /// No rows yet, over columns with these numbers of values.
-    pub fn new(sizes: Vec<usize>) -> Self {
+    pub(crate) fn new(sizes: Vec<usize>) -> Self {
         Self { starred: vec![false; sizes.len()], sizes, cells: Vec::new(), len: 0 }
     }
 
-    /// Makes room for this many more rows.
-    pub fn reserve(&mut self, rows: usize) {
-        self.cells.reserve_exact(rows * self.arity());
+    /// No rows yet, with room for this many, over the variables of an engine under construction.
+    pub fn over(store: &Store, vars: &[VarId], rows: usize) -> Self {
+        let sizes = vars.iter().map(|&var| store.size(var)).collect();
+        Self { cells: Vec::with_capacity(rows * vars.len()), ..Self::new(sizes) }
     }
 
     /// Adds a row without stars.

@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "E", default_value = "dlx", ignore_case = true)]
     engine: EngineName,
     /// Give up after T seconds
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
@@ -45,10 +45,6 @@ enum EngineName {
     Links,
     /// A SAT solver
     Sat,
-}
-
-pub fn seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

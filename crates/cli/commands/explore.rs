@@ -19,14 +19,10 @@ pub struct Args {
     #[arg(long, value_name = "P")]
     port: Option<u16>,
     /// The seconds that a level gets for each question
-    #[arg(long, value_name = "T", default_value = "10", value_parser = seconds)]
+    #[arg(long, value_name = "T", default_value = "10", value_parser = crate::text::seconds)]
     timeout: Duration,
     #[command(flatten)]
     reading: Reading,
-}
-
-fn seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

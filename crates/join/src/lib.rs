@@ -3,6 +3,7 @@
 //! The relational levels all ask one question: has this combination a joint solution, given this
 //! restriction of one member? [`Joiner`] answers it, and [`Combinations`] lists those worth asking.
 
+mod blocks;
 mod combinations;
 mod graph;
 mod joiner;
@@ -11,6 +12,7 @@ mod materialise;
 mod overlap;
 mod tables;
 
+pub use blocks::Blocks;
 pub use combinations::{Combination, Combinations};
 pub use graph::{DualGraph, Scopes};
 pub use joiner::{Joiner, Next};

@@ -102,6 +102,12 @@ impl Builder {
         self.free_bytes.checked_sub(bytes).map(|left| self.free_bytes = left).is_some()
     }
 
+    /// Takes bytes from [`Builder::spare_bytes`], if it has them.
+    #[must_use]
+    pub fn reserve_spare(&mut self, bytes: usize) -> bool {
+        bytes <= self.spare_bytes() && self.reserve(bytes)
+    }
+
     /// Adds a variable with the value indexes `0..size`, on which search never branches.
     pub fn hidden_variable(&mut self, size: usize) -> VarId {
         self.store.add_variable(size)

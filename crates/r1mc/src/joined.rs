@@ -1,52 +1,101 @@
-//! R(1,m)C on a combination is arc consistency on its join, so a small join becomes a table.
+//! R(1,m)C on a combination is arc consistency on its join, which a long search posts as tables.
 
 use std::sync::Arc;
 
 use relsieve_ac::{Index, Network, Table, Tuples};
-use relsieve_join::{Combinations, Horizon, Joiner, Members};
-use relsieve_kernel::BuildError;
-use relsieve_model::VarId;
+use relsieve_join::{Blocks, Combinations, Horizon, Joiner, Members, Scopes};
+use relsieve_kernel::{BuildError, Interrupted};
+use relsieve_model::{ConstraintId, VarId};
 
-/// Posts the joins that are small, and takes their combinations off the list.
-pub fn post_small_joins(
+/// A pair's join is one table if that has at most this many rows for each row of the two.
+const PAIR_GROWTH: usize = 3;
+
+/// Posts the joins that are worth it, and takes their combinations off the list.
+pub fn post(
     network: &mut Network,
+    scopes: &Scopes,
     members: &Members,
     combinations: &mut Combinations,
     horizon: Horizon,
 ) -> Result<(), BuildError> {
     let mut joiner = Joiner::new(members.clone(), network.builder.store().variables().len());
-    let (mut joined, most) = (Vec::new(), horizon.join_rows(combinations));
-    for combination in combinations.iter() {
-        let ids = combination.members;
-        // Each variable, with the first seat and column that hold it.
-        let mut columns: Vec<(VarId, usize, usize)> = Vec::new();
-        for (seat, &id) in ids.iter().enumerate() {
-            columns.extend(
-                members[id].vars.iter().enumerate().map(|(column, &var)| (var, seat, column)),
-            );
+    let (mut posted, most) = (Vec::new(), horizon.join_rows(combinations));
+    for ids in combinations.iter().map(|combination| combination.members) {
+        let rows: usize = ids.iter().map(|&id| members[id].index.tuples().len()).sum();
+        let done = match ids.len() {
+            2 => {
+                post_whole(network, &mut joiner, ids, PAIR_GROWTH * rows)?
+                    || post_in_halves(network, scopes, members, ids)?
+            }
+            _ => post_whole(network, &mut joiner, ids, most)?,
+        };
+        if done {
+            ids.iter().for_each(|&id| network.omit(id));
         }
-        columns.sort_unstable();
-        columns.dedup_by_key(|column| column.0);
-        let sizes: Vec<usize> =
-            columns.iter().map(|column| network.builder.store().size(column.0)).collect();
-        let rows =
-            joiner.small_join(&mut network.builder, ids, most, Index::bytes(&sizes, 1), false)?;
-        joined.push(rows.is_some());
-        let Some(rows) = rows else { continue };
-        let sources: Vec<_> = ids.iter().map(|&id| members[id].index.tuples()).collect();
-        let mut tuples = Tuples::new(sizes);
-        tuples.reserve(rows.len() / ids.len());
-        for rows in rows.chunks_exact(ids.len()) {
-            tuples.push(
-                columns.iter().map(|&(_, seat, column)| {
-                    sources[seat].cell(rows[seat] as usize, column) as u32
-                }),
-            );
-        }
-        let vars = columns.iter().map(|column| column.0).collect();
-        network.post_table(&Table { vars, tuples: Arc::new(tuples) }, ids);
-        ids.iter().for_each(|&id| network.omit(id));
+        posted.push(done);
     }
-    combinations.retain(|number| !joined[number]);
+    combinations.retain(|number| !posted[number]);
     Ok(())
+}
+
+/// Posts a join as one table, unless it has more than `most` rows.
+fn post_whole(
+    network: &mut Network,
+    joiner: &mut Joiner,
+    ids: &[ConstraintId],
+    most: usize,
+) -> Result<bool, Interrupted> {
+    // Each variable, with the first seat and column that hold it.
+    let mut columns: Vec<(VarId, usize, usize)> = Vec::new();
+    for (seat, &id) in ids.iter().enumerate() {
+        columns.extend(
+            joiner.members[id].vars.iter().enumerate().map(|(column, &var)| (var, seat, column)),
+        );
+    }
+    columns.sort_unstable();
+    columns.dedup_by_key(|column| column.0);
+    let vars: Vec<VarId> = columns.iter().map(|column| column.0).collect();
+    let sizes: Vec<usize> = vars.iter().map(|&var| network.builder.store().size(var)).collect();
+    let Some(rows) =
+        joiner.small_join(&mut network.builder, ids, most, Index::bytes(&sizes, 1), false)?
+    else {
+        return Ok(false);
+    };
+    let sources: Vec<_> = ids.iter().map(|&id| joiner.members[id].index.tuples()).collect();
+    let mut tuples = Tuples::over(network.builder.store(), &vars, rows.len() / ids.len());
+    for rows in rows.chunks_exact(ids.len()) {
+        tuples.push(
+            columns
+                .iter()
+                .map(|&(_, seat, column)| sources[seat].cell(rows[seat] as usize, column) as u32),
+        );
+    }
+    network.post_table(&Table { vars, tuples: Arc::new(tuples) }, ids);
+    Ok(true)
+}
+
+/// Posts a pair's join as copies of its two tables, linked by a hidden variable for what they
+/// share. The copies are the pair's own, so the rows that they lose stay valid for all others.
+fn post_in_halves(
+    network: &mut Network,
+    scopes: &Scopes,
+    members: &Members,
+    pair: &[ConstraintId],
+) -> Result<bool, Interrupted> {
+    let halves = [&members[pair[0]], &members[pair[1]]];
+    let Blocks { count, of_rows } =
+        Blocks::new(&halves, &Vec::from_iter(scopes.shared(pair[0], pair)));
+    let bytes = halves.map(|half| {
+        Index::bytes(&[half.index.tuples().sizes(), &[count]].concat(), half.index.tuples().len())
+    });
+    network.builder.meter().spend(bytes[0] + bytes[1])?;
+    if !network.builder.reserve_spare(bytes[0] + bytes[1]) {
+        return Ok(false);
+    }
+    let link = network.builder.hidden_variable(count);
+    for (&id, blocks) in pair.iter().zip(of_rows) {
+        let half = members.table(id).widened(network.builder.store(), &[(link, blocks)]);
+        network.post_table(&half, pair);
+    }
+    Ok(true)
 }

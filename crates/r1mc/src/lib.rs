@@ -22,7 +22,7 @@ pub fn install(
     let mut combinations = Combinations::up_to(network, &scopes, m, Filtering::Domains)?;
     let members = Members::tabulate(network, &combinations)?;
     if horizon != Horizon::Short {
-        joined::post_small_joins(network, &members, &mut combinations, horizon)?;
+        joined::post(network, &scopes, &members, &mut combinations, horizon)?;
     }
     revise::post(network, members, combinations, method);
     Ok(())

@@ -2,13 +2,11 @@
 //! constraints and whose values are their tuples.
 
 use relsieve_ac::Network;
-use relsieve_join::{Combinations, Filtering, Member, Members, Scopes};
+use relsieve_join::{Blocks, Combinations, Filtering, Member, Members, Scopes};
 use relsieve_kernel::{
     BuildError, Chunk, Event, Halt, Priority, Progress, Propagator, Revision, Store, bits,
 };
 use relsieve_model::ConstraintId;
-
-use crate::blocks::Blocks;
 
 /// How a tuple looks for its partner in another constraint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,12 +8,10 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use relsieve_ac::{Index, Network, Table, Tuples};
-use relsieve_join::{Combinations, Horizon, Joiner, Members, Scopes};
+use relsieve_join::{Blocks, Combinations, Horizon, Joiner, Members, Scopes};
 use relsieve_kernel::BuildError;
 use relsieve_model::{ConstraintId, VarId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use crate::blocks::Blocks;
 
 /// The most that a hidden column adds to a row: its cell, its masks and its part of a signature.
 const CELL_BYTES: usize = 24;
@@ -46,9 +44,7 @@ impl Subscopes {
             .filter(is_new)
             .map(|(&id, _)| members[id].index.tuples().len())
             .sum();
-        if cells * CELL_BYTES > network.builder.spare_bytes()
-            || !network.builder.reserve(cells * CELL_BYTES)
-        {
+        if !network.builder.reserve_spare(cells * CELL_BYTES) {
             return None;
         }
         let place = |(&id, vars)| {
@@ -115,7 +111,9 @@ pub fn post(
     let searched: IndexSet<_, FxBuildHasher> =
         combinations.iter().flat_map(|c| c.members).copied().collect();
     for id in members.ids() {
-        let table = widen(network, members.table(id), columns.remove(&id).unwrap_or_default());
+        let table = members
+            .table(id)
+            .widened(network.builder.store(), &columns.remove(&id).unwrap_or_default());
         network.builder.meter().spend(4 * table.tuples.len() * table.vars.len())?;
         if horizon == Horizon::Short || searched.contains(&id) {
             members.track(network, id, &table);
@@ -125,26 +123,6 @@ pub fn post(
         }
     }
     Ok(())
-}
-
-fn empty_tuples(network: &Network, vars: &[VarId], rows: usize) -> Tuples {
-    let mut tuples =
-        Tuples::new(vars.iter().map(|&var| network.builder.store().size(var)).collect());
-    tuples.reserve(rows);
-    tuples
-}
-
-/// A member's table with its hidden columns.
-fn widen(network: &Network, mut table: Table, columns: Columns) -> Table {
-    if columns.is_empty() {
-        return table;
-    }
-    table.vars.extend(columns.iter().map(|column| column.0));
-    let mut tuples = empty_tuples(network, &table.vars, table.tuples.len());
-    for (number, row) in table.tuples.rows().enumerate() {
-        tuples.push(row.iter().copied().chain(columns.iter().map(|column| column.1[number])));
-    }
-    Table { tuples: Arc::new(tuples), ..table }
 }
 
 /// A join, given as a row of each member, as a table over the members' blocks.
@@ -164,7 +142,7 @@ fn joined_table(
     };
     let blocks: Vec<_> = seats.iter().map(blocks).collect();
     let vars: Vec<VarId> = seats.iter().map(|&seat| hidden[seat]).collect();
-    let mut tuples = empty_tuples(network, &vars, rows.len() / ids.len());
+    let mut tuples = Tuples::over(network.builder.store(), &vars, rows.len() / ids.len());
     for rows in rows.chunks_exact(ids.len()) {
         tuples.push(blocks.iter().map(|&(seat, blocks)| blocks[rows[seat] as usize]));
     }

@@ -1,6 +1,5 @@
 //! Constraint filtering on combinations: R(*,m)C, wR(*,m)C and RNIC. They delete tuples.
 
-mod blocks;
 mod dual;
 mod encoding;
 mod minimal;

@@ -9,7 +9,8 @@ use relsieve_minesweeper::{
 };
 use relsieve_solver::Level;
 
-use super::{Levels, table};
+use super::Levels;
+use crate::text::table;
 
 /// Show the cells that each level decides, exact mine probabilities and the best guess
 #[derive(clap::Args)]
@@ -38,15 +39,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Fail if the levels take more than this many seconds on a position
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
-}
-
-fn seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -3,7 +3,6 @@ mod play;
 
 use std::process::ExitCode;
 
-use comfy_table::{CellAlignment, Table, presets};
 use relsieve_minesweeper::Inference;
 
 /// Analyse Minesweeper positions, and play games, by level
@@ -32,18 +31,3 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// A list that clap takes for one value, since a comma inside parentheses does not split it.
 type Levels = Vec<Inference>;
-
-/// A table with a name at the left of each row, and figures after it.
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index == 0 {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt()
-}

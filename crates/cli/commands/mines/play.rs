@@ -5,7 +5,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use relsieve_minesweeper::{Board, Inference, Policy, Score, Series, Start};
 use serde_json::json;
 
-use super::{Levels, table};
+use super::Levels;
+use crate::text::table;
 
 /// Play seeded games, the same for each level, and show the win rates
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use relsieve_solver::{Config, Level, Search};
 use relsieve_sudoku::{Arm, ArmResult, Encoding, Experiment, Reader, Spread};
 use serde_json::json;
 
-use super::table;
+use crate::text::table;
 
 const INKALA: &str = include_str!("../../../../instances/sudoku/inkala2012.txt");
 

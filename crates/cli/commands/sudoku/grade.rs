@@ -5,7 +5,8 @@ use relsieve_solver::Level;
 use relsieve_sudoku::{Closure, Encoding, Entry, Grader, Grading, Tally, Verdict};
 use serde_json::json;
 
-use super::{Stream, table};
+use super::Stream;
+use crate::text::table;
 
 /// Say which levels solve each puzzle without search
 #[derive(clap::Args)]

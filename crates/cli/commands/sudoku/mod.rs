@@ -41,7 +41,7 @@ struct Stream {
     /// Puzzles from 4 x 4 to 25 x 25, as lines, grids, CSV or OpenSudoku; - for standard input
     file: PathBuf,
     /// Seconds for each run
-    #[arg(long, value_name = "T", value_parser = super::cover::seconds)]
+    #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// Threads [default: one a core]
     #[arg(long, value_name = "N")]
@@ -94,17 +94,4 @@ impl Stream {
 fn name_bad_puzzle(file: &Path, error: &ReadError) -> ExitCode {
     eprintln!("error: {}: {error}", file.display());
     ExitCode::FAILURE
-}
-
-/// A table whose first column is text and whose others are figures.
-fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_preset(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if index > 0 {
-            column.set_cell_alignment(comfy_table::CellAlignment::Right);
-        }
-    }
-    table.trim_fmt()
 }

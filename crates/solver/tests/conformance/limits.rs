@@ -43,8 +43,9 @@ fn a_deadline_holds_inside_one_propagation() {
 
 #[test]
 fn a_deadline_ends_every_search() {
-    let model = pigeonhole(16);
     for level in ["auto", "gac", "r1:2", "rstar:3", "sac"].map(level) {
+        // `auto` sees through pigeons that are kept apart by binary constraints.
+        let model = if level == Level::auto() { pigeons_around_a_hub(16) } else { pigeonhole(16) };
         for search in Search::ALL {
             let config = limited(&Config::new(level.clone(), search), Duration::from_millis(10));
             let outcome = Solver::new(&model, &config).unwrap().solve(None).unwrap();
@@ -52,6 +53,12 @@ fn a_deadline_ends_every_search() {
             assert_eq!(found, (Answer::Unknown, false), "level {level}, search {search}");
         }
     }
+}
+
+#[test]
+fn auto_finds_the_all_different_that_disequalities_spell_out() {
+    let outcome = Solver::new(&pigeonhole(30), &Config::default()).unwrap().solve(None).unwrap();
+    assert_eq!((outcome.answer(), outcome.decisions), (Answer::Unsat, 0));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Numbers the blocks of rows that agree on some variables.
 
-use relsieve_join::Member;
 use relsieve_model::VarId;
 use rustc_hash::FxHashMap;
+
+use crate::Member;
 
 /// Keys below this many for each row are renumbered through an array rather than a hash table.
 const DENSE_KEYS_A_ROW: u64 = 16;

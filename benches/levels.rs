@@ -1,6 +1,8 @@
 //! Each level on the built-in kinds of input, and each algorithm from loose to tight constraints.
 
-use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
+use std::time::Duration;
+
+use criterion::{BenchmarkId, Criterion};
 use relsieve_instances::{Instance, Spec};
 use relsieve_model::Model;
 use relsieve_solver::{Config, Level, Search, Solver};
@@ -59,9 +61,13 @@ fn tightness(criterion: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().sample_size(10);
-    targets = levels, tightness
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(400))
+        .configure_from_args();
+    levels(&mut criterion);
+    tightness(&mut criterion);
+    criterion.final_summary();
 }
-criterion_main!(benches);

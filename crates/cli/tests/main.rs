@@ -1,7 +1,9 @@
 //! Tests that run the `relsieve` binary as a user would.
 mod batch;
+mod binary;
 mod convert;
 mod dragnet;
+mod engine;
 mod mines;
 mod puzzles;
 mod xcsp;

@@ -1,26 +1,13 @@
 //! `sudoku` and `cover`.
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
+
+use crate::binary::{objects, run};
 
 const UNIQUE: &str = "1.....2..3.....4";
 const SOLUTION: &str = "1243342143122134";
 const CLASHING: &str = "11..............";
 const BLANK: &str = "................";
-
-/// The exit status, standard output and standard error.
-fn run(arguments: &str, input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_relsieve"));
-    let output = command.args(arguments.split(' ')).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-fn objects(arguments: &str, input: &str) -> Vec<Value> {
-    let (status, out, err) = run(&format!("{arguments} --json"), input);
-    assert_eq!((status, &*err), (0, ""));
-    out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn one_puzzle_is_printed_as_a_grid_and_many_as_lines() {

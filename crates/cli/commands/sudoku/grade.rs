@@ -115,7 +115,11 @@ fn totals_table(tallies: &[Tally], count: u64) -> String {
         let share = format!("{:.1}%", 100.0 * tally.solved as f64 / count as f64);
         let rest = [tally.weakest, tally.candidates, tally.wipeouts, tally.unknown];
         let first = [tally.level.to_string(), tally.solved.to_string(), share];
-        first.into_iter().chain(rest.map(|total| total.to_string())).take(columns).collect()
+        first
+            .into_iter()
+            .chain(rest.map(|total| total.to_string()))
+            .take(columns)
+            .collect::<Vec<_>>()
     };
     table(&header[..columns], tallies.iter().map(row))
 }

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::binary::signal;
+
 const THREE_TABLES: &str = include_str!("../../../../instances/three-tables.xml");
 
 /// No level of the default list refutes this chain within years.
@@ -89,9 +91,4 @@ fn wait_until(what: &str, condition: impl Fn() -> bool) {
         assert!(started.elapsed() < Duration::from_secs(30), "waited in vain until {what}");
         std::thread::sleep(Duration::from_millis(2));
     }
-}
-
-fn signal(process: u32, signal: i32) {
-    // SAFETY: the call takes integers only.
-    assert_eq!(unsafe { libc::kill(process as i32, signal) }, 0);
 }

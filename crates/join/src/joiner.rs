@@ -171,10 +171,17 @@ impl Joiner {
     #[inline(always)]
     pub fn offer(&mut self, seat: usize, chunks: &[Chunk]) {
         let start = self.make_room(chunks.len());
-        self.stack[start..start + chunks.len()].copy_from_slice(chunks);
-        self.top += chunks.len();
-        let rows = chunks.iter().map(|chunk| chunk.bits.count_ones() as usize).sum();
-        self.seats[seat].candidates = List { start, len: chunks.len(), rows };
+        // The store may give each row a chunk of its own, but masks are quicker on whole words.
+        let (mut end, mut rows, mut last) = (start, 0, Chunk { bits: 0, at: usize::MAX });
+        for &Chunk { bits, at } in chunks {
+            let is_new = at != last.at;
+            last = Chunk { bits: bits | if is_new { 0 } else { last.bits }, at };
+            end += usize::from(is_new);
+            self.stack[end - 1] = last;
+            rows += bits.count_ones() as usize;
+        }
+        self.top = end;
+        self.seats[seat].candidates = List { start, len: end - start, rows };
     }
 
     #[inline(always)]

@@ -70,10 +70,13 @@ impl Marks {
 pub struct Patience(i64);
 
 impl Patience {
-    /// Gives up once the solutions that added nothing outnumber the others.
-    pub const WHILE_FRUITFUL: Self = Self(4);
     /// Never gives up.
     pub const ENDLESS: Self = Self(i64::MAX / 2);
+
+    /// Gives up once the solutions that added nothing outnumber the others by `slack`.
+    pub fn with_slack(slack: usize) -> Self {
+        Self(slack as i64)
+    }
 
     /// Where to go after a solution that was `fruitful` or not, and that may have `finished` the job.
     #[inline(always)]

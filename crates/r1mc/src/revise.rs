@@ -211,7 +211,7 @@ impl Propagator for Reviser {
                 let adaptive = self.method == Method::Adaptive;
                 self.enumerate(
                     store,
-                    if adaptive { Patience::WHILE_FRUITFUL } else { Patience::ENDLESS },
+                    if adaptive { Patience::with_slack(0) } else { Patience::ENDLESS },
                 )?
             }
         };

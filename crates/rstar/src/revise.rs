@@ -148,11 +148,13 @@ impl Propagator for Reviser {
             Method::PerTuple => false,
             Method::Join => self.project_join(store).map(|()| true)?,
             Method::Adaptive | Method::Enumerate => {
+                // A search for each block may take as long as one solution for each row.
+                let rows: usize = (0..seats).map(|seat| self.marks.unmarked(seat)).sum();
                 let adaptive = self.method == Method::Adaptive;
                 self.enumerate(
                     store,
                     seats,
-                    if adaptive { Patience::WHILE_FRUITFUL } else { Patience::ENDLESS },
+                    if adaptive { Patience::with_slack(rows) } else { Patience::ENDLESS },
                 )?
             }
         };

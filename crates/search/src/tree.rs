@@ -13,6 +13,8 @@ use crate::{Heuristic, Nogoods, Probe, enforce};
 /// The failures before the first restart, and how that number grows.
 const FIRST_RUN: f64 = 10.0;
 const RUN_GROWTH: f64 = 1.1;
+/// A search with fewer leaves is a dive, however long it takes, and is never suspended.
+const FEW_LEAVES: u64 = 32;
 
 /// How to search.
 #[derive(Clone, Debug, Default)]
@@ -131,7 +133,10 @@ impl Tree {
         let mut anew = true;
         loop {
             match result {
-                Ok(()) if engine.store.meter.effort() >= suspend_at_effort => {
+                Ok(())
+                    if engine.store.meter.effort() >= suspend_at_effort
+                        && self.counters.failures + self.counters.solutions >= FEW_LEAVES =>
+                {
                     return Pause::Suspended;
                 }
                 Ok(()) => {

@@ -140,6 +140,7 @@ impl<'m> Stage<'m> {
                 allowance = u64::MAX;
                 continue;
             }
+            allowance = self.engine.store.meter.effort() - start.effort();
             // The old one goes first, so that the two never take memory together.
             drop(long.take());
             long =

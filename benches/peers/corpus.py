@@ -92,9 +92,7 @@ def check_solution(path: Path, output: str) -> None:
 
 
 def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
-    done = measure(
-        ["prlimit", f"--cpu={options.timeout + 1}", "--core=0", *command(solver, path)]
-    )
+    done = measure(["prlimit", f"--cpu={options.timeout + 1}", "--core=0", *command(solver, path)])
     plain = re.sub(r"\x1b\[[0-9;]*m", "", done.output)
     answer = re.search(r"^s (\w+)", plain, re.MULTILINE)
     is_in_time = done.cpu_seconds <= options.timeout
@@ -108,9 +106,7 @@ def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
 def race(folder: Path, options: argparse.Namespace, results: Results) -> list[str]:
     """Fills in the results that are missing, and gives the names of the files in the race."""
     with (folder / "expected.tsv").open() as table:
-        expected = {
-            row["file"]: row["status"] for row in csv.DictReader(table, delimiter="\t")
-        }
+        expected = {row["file"]: row["status"] for row in csv.DictReader(table, delimiter="\t")}
     names = []
     for name, status in expected.items():
         if name.startswith("syntax-xcsp3/") or not re.search(options.only, name):
@@ -135,20 +131,14 @@ def race(folder: Path, options: argparse.Namespace, results: Results) -> list[st
         if len(answers) > 1:
             sys.exit(f"The answers on {name} differ; expected.tsv says {status}.")
         if options.save:
-            stored = {
-                n: {s: asdict(r) for s, r in rs.items()} for n, rs in results.items()
-            }
-            options.save.write_text(
-                json.dumps({"timeout": options.timeout, "runs": stored})
-            )
+            stored = {n: {s: asdict(r) for s, r in rs.items()} for n, rs in results.items()}
+            options.save.write_text(json.dumps({"timeout": options.timeout, "runs": stored}))
     return names
 
 
 def summarise(names: list[str], results: Results) -> None:
     solvers = [s for s in SOLVERS if all(s in results[name] for name in names)]
-    solved = {
-        s: {name for name in names if results[name][s].is_solved} for s in solvers
-    }
+    solved = {s: {name for name in names if results[name][s].is_solved} for s in solvers}
     for solver in solvers:
         print(f"{solver:7} solves {len(solved[solver])} of {len(names)}")
     for a, b in combinations(solvers, 2):
@@ -163,22 +153,12 @@ def summarise(names: list[str], results: Results) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--solvers", default=",".join(SOLVERS), help="which of %(default)s to run"
-    )
-    parser.add_argument(
-        "--only", default="", metavar="REGEX", help="match a path in the corpus"
-    )
+    parser.add_argument("--solvers", default=",".join(SOLVERS), help="which of %(default)s to run")
+    parser.add_argument("--only", default="", metavar="REGEX", help="match a path in the corpus")
     parser.add_argument("--timeout", type=int, default=10, metavar="SECONDS")
-    parser.add_argument(
-        "--xcsp2", action="store_true", help="add the XCSP 2.x files, converted"
-    )
-    parser.add_argument(
-        "--check", action="store_true", help="run the checker on our solutions"
-    )
-    parser.add_argument(
-        "--save", type=Path, metavar="FILE", help="save all results as JSON"
-    )
+    parser.add_argument("--xcsp2", action="store_true", help="add the XCSP 2.x files, converted")
+    parser.add_argument("--check", action="store_true", help="run the checker on our solutions")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="save all results as JSON")
     parser.add_argument(
         "--reuse", type=Path, metavar="FILE", help="add other solvers' saved results"
     )
@@ -193,9 +173,7 @@ def main() -> None:
         saved = json.loads(options.reuse.read_text())
         if saved["timeout"] != options.timeout:
             parser.error(f"the saved results are for --timeout {saved['timeout']}")
-        results = {
-            n: {s: Run(**r) for s, r in rs.items()} for n, rs in saved["runs"].items()
-        }
+        results = {n: {s: Run(**r) for s, r in rs.items()} for n, rs in saved["runs"].items()}
     names = race(folder, options, results)
     if not names:
         parser.error("--only matches no file")

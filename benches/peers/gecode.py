@@ -34,9 +34,7 @@ class Case:
         return "/" in self.source
 
 
-def tables(
-    arity: int, variables: int, domain: int, constraints: int, tuples: int
-) -> str:
+def tables(arity: int, variables: int, domain: int, constraints: int, tuples: int) -> str:
     return (
         f"random --arity {arity} --variables {variables} --domain {domain}"
         f" --constraints {constraints} --tuples {tuples}"
@@ -115,9 +113,7 @@ def network(case: Case, seed: int, folder: Path) -> Path:
     if not path.exists():
         public = corpus()
         if public and case.is_real:
-            path.write_bytes(
-                lzma.decompress((public / f"{case.source}.xml.lzma").read_bytes())
-            )
+            path.write_bytes(lzma.decompress((public / f"{case.source}.xml.lzma").read_bytes()))
         else:
             relsieve_to_file(["generate", *stem.split()], path)
     return path
@@ -127,9 +123,7 @@ def encoding(case: Case, xcsp: Path) -> Path:
     """The FlatZinc file of a case, with no output, since relsieve prints one solution at most."""
     path = xcsp.with_suffix(f".{case.level.replace(':', '')}.fzn")
     if not path.exists():
-        relsieve_to_file(
-            ["convert", xcsp, "--to", "flatzinc", "--encode", case.level], path
-        )
+        relsieve_to_file(["convert", xcsp, "--to", "flatzinc", "--encode", case.level], path)
         path.write_bytes(path.read_bytes().replace(b" :: output_var", b""))
     return path
 
@@ -166,9 +160,7 @@ def run_relsieve(case: Case, xcsp: Path) -> Run:
     found = json.loads(done.output)
     # Gecode counts the root, each decision, and the refutation after each leaf but the last.
     nodes = found["decisions"] + found["failures"] + found["solutions"]
-    return Run(
-        found["failures"], found["solutions"], nodes, done.seconds, done.megabytes
-    )
+    return Run(found["failures"], found["solutions"], nodes, done.seconds, done.megabytes)
 
 
 def race(case: Case, folder: Path, options: argparse.Namespace) -> float:
@@ -185,9 +177,7 @@ def race(case: Case, folder: Path, options: argparse.Namespace) -> float:
         theirs.solutions,
         theirs.nodes,
     ):
-        sys.exit(
-            f"The trees differ on {command}\n  Gecode:   {theirs}\n  relsieve: {ours}"
-        )
+        sys.exit(f"The trees differ on {command}\n  Gecode:   {theirs}\n  relsieve: {ours}")
     ratio = theirs.seconds / ours.seconds
     print(
         f"{case.level:8} {case.name:15} {ours.failures:9} {theirs.seconds:9.3f} {ours.seconds:11.3f}"
@@ -201,25 +191,13 @@ def race(case: Case, folder: Path, options: argparse.Namespace) -> float:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--rows", default=",".join(ROWS), help="which of %(default)s to run"
-    )
-    parser.add_argument(
-        "--only", default="", metavar="REGEX", help="match 'LEVEL NAME' of a case"
-    )
+    parser.add_argument("--rows", default=",".join(ROWS), help="which of %(default)s to run")
+    parser.add_argument("--only", default="", metavar="REGEX", help="match 'LEVEL NAME' of a case")
     parser.add_argument("--seed", type=int, default=1, help="of the generated networks")
-    parser.add_argument(
-        "--keep", type=Path, metavar="DIR", help="keep files and Gecode's results"
-    )
-    parser.add_argument(
-        "--reuse", action="store_true", help="take Gecode's results from --keep"
-    )
-    parser.add_argument(
-        "--repeat", type=int, default=1, metavar="N", help="time our best of N"
-    )
-    parser.add_argument(
-        "--verbose", action="store_true", help="print each relsieve command"
-    )
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep files and Gecode's results")
+    parser.add_argument("--reuse", action="store_true", help="take Gecode's results from --keep")
+    parser.add_argument("--repeat", type=int, default=1, metavar="N", help="time our best of N")
+    parser.add_argument("--verbose", action="store_true", help="print each relsieve command")
     options = parser.parse_args()
     if not set(options.rows.split(",")) <= set(ROWS):
         parser.error(f"the rows are {', '.join(ROWS)}")
@@ -242,12 +220,8 @@ def main() -> None:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for row in options.rows.split(","):
-            cases = [
-                c for c in ROWS[row] if re.search(options.only, f"{c.level} {c.name}")
-            ]
-            ratios = [
-                race(c, folder, options) for c in cases if corpus() or not c.is_real
-            ]
+            cases = [c for c in ROWS[row] if re.search(options.only, f"{c.level} {c.name}")]
+            ratios = [race(c, folder, options) for c in cases if corpus() or not c.is_real]
             if ratios:
                 print(
                     f"{row}: geometric mean {geometric_mean(ratios):.1f}x, least {min(ratios):.1f}x\n"

@@ -22,9 +22,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "tables.xml"
         relsieve_to_file(["generate", *NETWORK.split()], path)
-        path.write_text(
-            path.read_text().replace("</constraints>", f"{CLASH}</constraints>")
-        )
+        path.write_text(path.read_text().replace("</constraints>", f"{CLASH}</constraints>"))
         print(f"{path.stat().st_size / 1e6:.0f} MB, best of 3")
         for name, solver in (("relsieve", "auto"), ("cosoco", "cosoco")):
             best = min(

@@ -40,9 +40,7 @@ def measure(command: Command) -> Measured:
         )
         seconds = time.perf_counter() - start
         user, system, kilobytes = map(float, report.read().split())
-    return Measured(
-        done.stdout, done.returncode, seconds, user + system, kilobytes / 1000
-    )
+    return Measured(done.stdout, done.returncode, seconds, user + system, kilobytes / 1000)
 
 
 def relsieve_to_file(arguments: Command, path: Path) -> None:

@@ -111,6 +111,11 @@ impl<'a> Network<'a> {
         self.constraints
     }
 
+    /// Whether nothing has been posted yet.
+    pub fn is_blank(&self) -> bool {
+        !self.builder.has_units() && self.binaries.is_empty()
+    }
+
     pub(crate) fn scope(&self, constraint: &Constraint) -> Scope {
         Scope::new(constraint, |var| self.builder.store().universe(var).clone())
     }

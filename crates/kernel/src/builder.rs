@@ -146,6 +146,11 @@ impl Builder {
         self.units.push((priority, unit, start..self.signals.len() as u32));
     }
 
+    /// Whether any unit has been added.
+    pub fn has_units(&self) -> bool {
+        !self.units.is_empty()
+    }
+
     /// Adds a propagator that has one unit.
     pub fn post(
         &mut self,

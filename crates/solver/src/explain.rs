@@ -22,7 +22,7 @@ pub fn explain(model: &Model, config: &Config) -> Result<Explanation, Error> {
         let mut stage = Stage::first(model, Recipe { install: None, ..recipe }, config, meter)?;
         if recipe.install.is_some() {
             Recorder::run(model, &mut stage, &[], &mut steps)?;
-            stage = stage.next(recipe, config)?;
+            stage = stage.next(recipe, config)?.unwrap_or(stage);
         }
         Ok(Recorder::run(model, &mut stage, &config.level.probes, &mut steps)?)
     };

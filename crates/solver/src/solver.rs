@@ -120,15 +120,14 @@ impl<'m> Solver<'m> {
         self.close_base()?;
         for (level, recipe) in self.levels.clone() {
             working_on.clone_from(&level);
-            let (narrow, stage) =
-                (self.assumptions.is_empty() && !level.probes.is_empty(), self.stage_mut());
-            let is_built = recipe.install.is_none()
-                && stage.recipe.install.is_none()
-                && recipe.style == stage.recipe.style;
-            if !is_built || (narrow && stage.has_shrunk()) {
-                self.later = Some(
-                    self.stage().expect("the first stage was built").next(recipe, &self.config)?,
-                );
+            let stage = self.stage().expect("the first stage was built");
+            let is_built = recipe.install.is_none() && stage.is_plain(recipe.style);
+            // Probes repay a smaller engine, but not once for each set of assumptions.
+            let probes_once = self.assumptions.is_empty() && !level.probes.is_empty();
+            if (!is_built || (probes_once && stage.has_shrunk()))
+                && let Some(next) = stage.next(recipe, &self.config)?
+            {
+                self.later = Some(next);
             }
             enforce(&mut self.stage_mut().engine, &level.probes)?;
         }

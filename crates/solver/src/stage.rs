@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use relsieve_ac::{Network, Style, Tracked};
 use relsieve_join::Horizon;
-use relsieve_kernel::{BuildError, Engine, Handle, Meter, Store};
+use relsieve_kernel::{BuildError, Engine, Halt, Handle, Meter, Store};
 use relsieve_model::{
     Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, Value, VarId,
 };
@@ -61,11 +61,14 @@ impl<'m> Stage<'m> {
             return Err(BuildError::Domains);
         }
         let domains = model.variables().iter().map(|variable| variable.domain.clone()).collect();
-        Self::build(domains, Cow::Borrowed(model.constraints()), recipe, config, meter)
+        let stage =
+            Self::build(domains, Cow::Borrowed(model.constraints()), recipe, config, meter, false)?;
+        Ok(stage.expect("it is not optional"))
     }
 
     /// A stage on this one's present state, which takes over its counters.
-    pub fn next(&self, recipe: Recipe, config: &Config) -> Result<Self, BuildError> {
+    /// `None` if the level keeps no combination, so that this stage enforces it already.
+    pub fn next(&self, recipe: Recipe, config: &Config) -> Result<Option<Self>, BuildError> {
         let store = &self.engine.store;
         let mut constraints = self.constraints.clone();
         for (table, id) in self.tables.iter().zip((0..).map(ConstraintId)) {
@@ -81,7 +84,13 @@ impl<'m> Stage<'m> {
             }
         }
         let domains = store.variables().map(|var| present_domain(store, var)).collect();
-        Self::build(domains, constraints, recipe, config, store.meter.clone())
+        let optional = recipe.install.is_some() && self.is_plain(recipe.style);
+        Self::build(domains, constraints, recipe, config, store.meter.clone(), optional)
+    }
+
+    /// Whether it looks at one constraint at a time, in this style.
+    pub fn is_plain(&self, style: Style) -> bool {
+        self.recipe.install.is_none() && self.recipe.style == style
     }
 
     fn build(
@@ -90,7 +99,8 @@ impl<'m> Stage<'m> {
         recipe: Recipe,
         config: &Config,
         meter: Meter,
-    ) -> Result<Self, BuildError> {
+        optional: bool,
+    ) -> Result<Option<Self>, BuildError> {
         let before = meter.effort();
         let mut network =
             Network::new(domains, &constraints, recipe.style, meter, config.memory_budget);
@@ -98,11 +108,14 @@ impl<'m> Stage<'m> {
         if let Some((install, m)) = recipe.install {
             install(&mut network, m, recipe.horizon)?;
         }
+        if optional && network.is_blank() {
+            return Ok(None);
+        }
         network.post_rest()?;
         let nogoods = (config.search == Search::Fast).then(|| Nogoods::post(&mut network.builder));
         let (engine, tables) = network.finish();
         let set_up_effort = engine.store.meter.effort() - before;
-        Ok(Self { engine, recipe, nogoods, constraints, tables, set_up_effort })
+        Ok(Some(Self { engine, recipe, nogoods, constraints, tables, set_up_effort }))
     }
 
     /// Runs a search from this stage's closure. Each time that it has grown several times longer,
@@ -127,6 +140,11 @@ impl<'m> Stage<'m> {
                     start.effort().saturating_add(allowance),
                     on_solution,
                 ),
+                // Under `auto`, smaller domains can make a new stage stronger than the last.
+                Err(Halt::Wipeout) => {
+                    tree.counters.failures += 1;
+                    Pause::Exhausted
+                }
                 Err(halt) => Pause::Halted(halt),
             };
             let meter = engine.store.meter.clone();
@@ -143,8 +161,10 @@ impl<'m> Stage<'m> {
             allowance = self.engine.store.meter.effort() - start.effort();
             // The old one goes first, so that the two never take memory together.
             drop(long.take());
-            long =
-                self.next(Recipe { horizon: Horizon::Long(allowance), ..self.recipe }, config).ok();
+            long = self
+                .next(Recipe { horizon: Horizon::Long(allowance), ..self.recipe }, config)
+                .ok()
+                .flatten();
             let last = self.recipe.install.is_none() || long.is_none();
             allowance = if last { u64::MAX } else { allowance.saturating_mul(LONGER) };
         }

@@ -82,6 +82,10 @@ fn event(var: VarId, threshold: usize) -> Event {
 pub struct Binaries(Vec<Direction>);
 
 impl Binaries {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Adds a constraint. If it `waits`, it does forward checking only.
     pub fn add(
         &mut self,

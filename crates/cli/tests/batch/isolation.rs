@@ -44,8 +44,10 @@ fn worker_of(batch: u32) -> u32 {
         let is_named = |id| fs::read(format!("/proc/{id}/comm")).is_ok_and(|c| c == b"relsieve\n");
         ids.find(|&id| stat(id).is_some_and(|(_, parent)| parent == batch) && is_named(id))
     };
-    wait_until("a worker starts", || find().is_some());
-    find().unwrap()
+    // A worker has another name for a moment while it starts, so a second look may miss it.
+    let found = std::cell::OnceCell::new();
+    wait_until("a worker starts", || find().is_some_and(|id| found.set(id).is_ok()));
+    found.into_inner().unwrap()
 }
 
 fn stubborn_ids(bench: &Bench) -> Vec<u32> {

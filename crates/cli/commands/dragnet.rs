@@ -122,6 +122,9 @@ fn read(args: &Args) -> anyhow::Result<Contacts> {
     for (channel, paths) in [(Channel::Call, &args.calls), (Channel::Text, &args.texts)] {
         for path in paths {
             let text = relsieve_instances::read_text(path)?;
+            if text.trim().is_empty() {
+                eprintln!("warning: {}: the log is empty, so it links no one", path.display());
+            }
             let odd = contacts.read(channel, &text).with_context(|| path.display().to_string())?;
             if let Some(odd) = odd {
                 eprintln!("warning: {}: {odd}", path.display());

@@ -133,3 +133,9 @@ fn the_published_answers_to_the_course_exercise() {
     ];
     assert_eq!(summary(&out), expected);
 }
+
+#[test]
+fn an_empty_log_is_named() {
+    let (_, err) = dragnet(&[&EXAMPLE[..2], &["--texts", "-"], &QUESTION], "", 0);
+    assert!(err.contains("-: the log is empty"), "{err}");
+}

@@ -1,5 +1,5 @@
 use std::io::{self, BufWriter, Write};
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,6 +32,9 @@ pub struct Args {
     /// Give up after T seconds
     #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
+    /// The most threads, as for other commands; one problem is searched on one
+    #[arg(long = "jobs", value_name = "N")]
+    _jobs: Option<NonZeroUsize>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,

@@ -17,20 +17,28 @@ pub struct Reading {
     /// How a Sudoku's givens enter its model: domains or constraints
     #[arg(long, value_name = "HOW", default_value_t)]
     givens: Givens,
+    #[command(flatten)]
+    minefield: Minefield,
+}
+
+/// The arguments that say how to read a Minesweeper file.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Minefield {
     /// Take Minesweeper flags for mines, not for hidden cells
     #[arg(long)]
-    trust_flags: bool,
+    pub trust_flags: bool,
     /// The first click on a Minesweeper layout (.mbf), counted from 0
     #[arg(long, value_name = "X,Y")]
-    click: Option<Cell>,
+    pub click: Option<Cell>,
     /// What a dot is in a Minesweeper grid: hidden or zero
     #[arg(long, value_name = "MEANING")]
-    dot: Option<Dot>,
+    pub dot: Option<Dot>,
 }
 
 impl Reading {
     pub fn options(&self) -> Options {
-        let Self { input_format, model, givens, trust_flags, click, dot } = *self;
+        let Self { input_format, model, givens, minefield } = *self;
+        let Minefield { trust_flags, click, dot } = minefield;
         Options { input_format, model, givens, trust_flags, click, dot }
     }
 

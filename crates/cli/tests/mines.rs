@@ -103,3 +103,24 @@ fn play_refuses_boards_that_cannot_be_dealt() {
     let (status, _, errors) = mines("play --board 4x4x10 --start opening", "");
     assert!(status == 1 && errors.contains("10 mines do not fit in the 7 cells"), "{errors}");
 }
+
+#[test]
+fn a_level_that_runs_out_of_time_is_left_out() {
+    let arguments = "analyze instances/mines/expert.mine --levels rstar:3 --timeout 1e-9";
+    let found = records(arguments, "");
+    assert_eq!(found.len(), 12);
+    for analysis in found {
+        assert_eq!(analysis["timed_out"], json!(["rstar:3"]));
+        assert!(analysis["levels"]["rstar:3"].is_null() && analysis["probabilities"].is_array());
+    }
+}
+
+#[test]
+fn an_impossible_position_spares_the_others() {
+    let positions = format!("3x1x1\n0H1\n\n{ONE_TWO_ONE}");
+    let (status, out, errors) = mines("analyze - --json --jobs 2", positions);
+    assert!(status == 1 && errors.contains("#1: the position is impossible"), "{errors}");
+    let lines: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(lines[0]["error"].is_string());
+    assert_eq!(lines[1..], records("analyze -", ONE_TWO_ONE));
+}

@@ -1,6 +1,6 @@
 //! Everything that can be said of one position.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -18,7 +18,7 @@ pub struct Finding {
 
 /// The cells that each level decides, the exact probabilities and the best guess.
 ///
-/// It is serialised with the fields `levels`, `probabilities` and `guess`.
+/// It is serialised with the fields `levels`, `timed_out`, `probabilities` and `guess`.
 #[derive(Debug)]
 pub struct Analysis {
     /// The position.
@@ -26,6 +26,8 @@ pub struct Analysis {
     /// One for each level, none before a weaker one. Exact inference comes last, and is missing
     /// only if the frontier is too tangled.
     pub findings: Vec<Finding>,
+    /// The levels that ran out of time, and so have no finding.
+    pub timed_out: Vec<Inference>,
     /// The probabilities, or else [`Error::NoMineCount`] or [`Error::Tangled`].
     pub probabilities: Result<Probabilities, Error>,
     /// The best click, if there are probabilities and a cell to click.
@@ -33,11 +35,12 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Analyses a position, unless it is impossible or a level is refused or passes the deadline.
+    /// Analyses a position, unless it is impossible or a level is refused. Each level may take
+    /// `timeout`.
     pub fn new(
         position: Position,
         levels: &[Inference],
-        deadline: Option<Instant>,
+        timeout: Option<Duration>,
     ) -> Result<Self, Error> {
         let (forced, probabilities) = match weigh(&position) {
             Ok(found) => {
@@ -47,17 +50,25 @@ impl Analysis {
             Err(error) => return Err(error),
         };
         let mut findings: Vec<Finding> = Vec::new();
-        for level in levels.iter().filter(|&level| *level != Inference::Exact) {
-            if findings.iter().all(|finding| finding.inference != *level) {
-                let decided = level.decide(&position, deadline)?;
-                let place = findings.iter().position(|finding| finding.inference.implies(level));
-                let finding = Finding { inference: level.clone(), decided };
-                findings.insert(place.unwrap_or(findings.len()), finding);
+        let mut timed_out = Vec::new();
+        for (index, level) in levels.iter().enumerate() {
+            if *level == Inference::Exact || levels[..index].contains(level) {
+                continue;
+            }
+            let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+            match level.decide(&position, deadline) {
+                Ok(decided) => {
+                    let place = findings.iter().position(|found| found.inference.implies(level));
+                    let finding = Finding { inference: level.clone(), decided };
+                    findings.insert(place.unwrap_or(findings.len()), finding);
+                }
+                Err(Error::Timeout(level)) => timed_out.push(level),
+                Err(error) => return Err(error),
             }
         }
         findings.extend(forced.map(|decided| Finding { inference: Inference::Exact, decided }));
         let guess = if probabilities.is_ok() { best_guess(&position)? } else { None };
-        Ok(Self { position, findings, probabilities, guess })
+        Ok(Self { position, findings, timed_out, probabilities, guess })
     }
 
     /// The cells that exact inference decides, unless the frontier is too tangled.
@@ -71,6 +82,8 @@ impl Serialize for Analysis {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("levels", &ByName(&self.findings))?;
+        let timed_out: Vec<_> = self.timed_out.iter().map(Inference::to_string).collect();
+        fields.serialize_entry("timed_out", &timed_out)?;
         let rows = self.probabilities.as_ref().ok().map(Probabilities::rows);
         fields.serialize_entry("probabilities", &rows)?;
         fields.serialize_entry("guess", &self.guess)?;

@@ -1,16 +1,21 @@
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use relsieve_minesweeper::{
-    Analysis, Cell, Dot, Error, Inference, ReadOptions, Reason, draw, read,
-};
+use rayon::prelude::*;
+use relsieve_minesweeper::{Analysis, Error, Inference, Position, ReadOptions, Reason, draw, read};
 use relsieve_solver::Level;
+use serde_json::json;
 
 use super::Levels;
+use crate::input::Minefield;
 use crate::text::table;
+
+/// How many positions are analysed, on all cores, before their results are printed.
+const BATCH: usize = 64;
 
 /// Show the cells that each level decides, exact mine probabilities and the best guess
 #[derive(clap::Args)]
@@ -23,31 +28,27 @@ pub struct Args {
     /// The levels to set against `exact` [default: gac,r1:2,r1:3,rstar:2,rstar:3]
     #[arg(long, alias = "level", value_name = "L,L", value_parser = Inference::parse_list)]
     levels: Option<Levels>,
-    /// Take flags for mines, not for hidden cells
-    #[arg(long)]
-    trust_flags: bool,
-    /// The first click on a .mbf layout, counted from 0
-    #[arg(long, value_name = "X,Y")]
-    click: Option<Cell>,
-    /// What a dot is in a grid: hidden or zero
-    #[arg(long, value_name = "MEANING")]
-    dot: Option<Dot>,
+    #[command(flatten)]
+    minefield: Minefield,
     /// The number of mines, flagged ones included, for a grid with no header
     #[arg(long, value_name = "N")]
     mines: Option<usize>,
     /// Also draw the board into this SVG file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Fail if the levels take more than this many seconds on a position
+    /// Seconds for each level on each position; a level that needs more is left out
     #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
+    /// How many positions at once [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { trust_flags, click, dot, mines, .. } = args;
+    let Args { minefield: Minefield { trust_flags, click, dot }, mines, .. } = args;
     let file = args.file.display();
     let bytes = relsieve_instances::read_bytes(&args.file)?;
     let options = ReadOptions { trust_flags, click, dot, mines };
@@ -58,38 +59,73 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "{file} holds {count} positions, and --svg draws one"
     );
     let defaults = || Level::defaults().into_iter().map(Inference::Level).collect();
-    let levels = args.levels.unwrap_or_else(defaults);
+    let levels = args.levels.clone().unwrap_or_else(defaults);
+
+    let threads = args.jobs.map_or(0, NonZeroUsize::get).min(count);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let analyze = |position: &Position| Analysis::new(position.clone(), &levels, args.timeout);
+    let analyses = positions
+        .chunks(BATCH)
+        .flat_map(|batch| pool.install(|| batch.par_iter().map(analyze).collect::<Vec<_>>()));
 
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let mut status = ExitCode::SUCCESS;
-    for (number, position) in (1..).zip(positions) {
+    let mut all_done = true;
+    for (number, analysis) in (1..).zip(analyses) {
         let name = if count == 1 { file.to_string() } else { format!("{file}#{number}") };
-        let deadline = args.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let analysis = Analysis::new(position, &levels, deadline).context(name.clone())?;
-        if let Some(path) = &args.svg {
-            std::fs::write(path, draw::Svg(&analysis).to_string())
-                .with_context(|| format!("cannot write {}", path.display()))?;
-        }
-        if args.json {
-            serde_json::to_writer(&mut out, &analysis)?;
-            writeln!(out)?;
-        } else {
-            write!(out, "{}{name}: ", if number > 1 { "\n" } else { "" })?;
-            describe(&mut out, &analysis)?;
-        }
-        out.flush()?;
-        match &analysis.probabilities {
-            Ok(_) => {}
-            Err(cause @ Error::NoMineCount) => {
-                eprintln!("note: {name}: `exact` used the clues only, and {cause}");
+        match analysis {
+            Ok(analysis) => {
+                if number > 1 && !args.json {
+                    writeln!(out)?;
+                }
+                all_done &= show(&mut out, &name, &analysis, &args)?;
             }
             Err(cause) => {
                 eprintln!("error: {name}: {cause}");
-                status = ExitCode::FAILURE;
+                all_done = false;
+                // The lines of a collection stay in step with its positions.
+                if args.json && count > 1 {
+                    writeln!(out, "{}", json!({ "error": cause.to_string() }))?;
+                }
             }
         }
     }
-    Ok(status)
+    out.flush()?;
+    Ok(if all_done { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Prints an analysis, and says what it lacks. Returns whether all went well.
+fn show(
+    out: &mut impl Write,
+    name: &str,
+    analysis: &Analysis,
+    args: &Args,
+) -> anyhow::Result<bool> {
+    if let Some(path) = &args.svg {
+        std::fs::write(path, draw::Svg(analysis).to_string())
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    if args.json {
+        serde_json::to_writer(&mut *out, analysis)?;
+        writeln!(out)?;
+    } else {
+        write!(out, "{name}: ")?;
+        describe(out, analysis)?;
+    }
+    out.flush()?;
+    for level in &analysis.timed_out {
+        eprintln!("note: {name}: {level} ran out of time, so it is left out");
+    }
+    match &analysis.probabilities {
+        Ok(_) => {}
+        Err(cause @ Error::NoMineCount) => {
+            eprintln!("note: {name}: `exact` used the clues only, and {cause}");
+        }
+        Err(cause) => {
+            eprintln!("error: {name}: {cause}");
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn describe(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {

@@ -72,7 +72,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if !args.json {
         let header = ["level", "wins", "win rate", "95% interval", "guesses", "needless", "ms"];
-        writeln!(out, "{games} games on {board}, start {start}, guess {guess}, seed {seed}\n")?;
+        let plural = if games == 1 { "" } else { "s" };
+        writeln!(
+            out,
+            "{games} game{plural} on {board}, start {start}, guess {guess}, seed {seed}\n"
+        )?;
         writeln!(out, "{}\n", table(header, rows.into_iter()))?;
         writeln!(
             out,

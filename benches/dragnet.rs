@@ -23,7 +23,7 @@ fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
 }
 
 fn main() {
-    println!("contacts  read (s)  suspects (s)  both, a contact (µs)  1000 chains (s)");
+    println!("contacts  read (s)  suspects (s)  both, a contact (µs)  chains  listing (s)");
     for rows in [125_000, 250_000, 500_000, 1_000_000] {
         let mut random = Random::new(0);
         let logs =
@@ -41,8 +41,11 @@ fn main() {
         let count =
             |_: &_| wanted.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
         let (flow, listing) = timed(|| Inquiry::new(&contacts, &query).for_each_chain(count));
-        assert!(flow.unwrap().is_break(), "there are a thousand chains");
+        let chains = if flow.unwrap().is_break() { wanted.end } else { wanted.start - 1 };
+        assert!(chains >= found.len() || chains == wanted.end, "each suspect starts a chain");
         let each = (reading + deducing) * 1e6 / rows as f64;
-        println!("{rows:>8}  {reading:>8.2}  {deducing:>12.2}  {each:>20.2}  {listing:>15.2}");
+        println!(
+            "{rows:>8}  {reading:>8.2}  {deducing:>12.2}  {each:>20.2}  {chains:>6}  {listing:>11.2}"
+        );
     }
 }

@@ -91,6 +91,9 @@ impl Tables {
         while flow.is_continue()
             && let Some(Self(mut tables)) = parts.pop()
         {
+            if is_dated {
+                drop_untimely(&mut tables);
+            }
             if tables.iter().any(Vec::is_empty) {
                 continue;
             }
@@ -107,5 +110,24 @@ impl Tables {
             })?;
         }
         Ok(flow)
+    }
+}
+
+/// Drops the links that no walk through all the tables can use with its dates in order. Without
+/// this, large tables would be split along every start that is too late to arrive.
+fn drop_untimely(tables: &mut [Vec<Link>]) {
+    // Forwards, a link needs an earlier one into its sender; backwards, the same with time reversed.
+    let forwards = (0..tables.len() - 1).map(|at| (at, at + 1, [1, 0], 1));
+    let backwards = (1..tables.len()).rev().map(|at| (at, at - 1, [0, 1], -1));
+    for (known, next, [known_end, next_end], sign) in forwards.chain(backwards) {
+        let mut earliest = BTreeMap::new();
+        for link in &tables[known] {
+            let date = i64::from(link[2]) * sign;
+            earliest.entry(link[known_end]).and_modify(|old| *old = date.min(*old)).or_insert(date);
+        }
+        let in_time = |link: &Link| {
+            earliest.get(&link[next_end]).is_some_and(|&date| date <= i64::from(link[2]) * sign)
+        };
+        tables[next].retain(in_time);
     }
 }

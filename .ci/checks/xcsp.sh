@@ -28,7 +28,7 @@ files=$scratch/files
 "$RELSIEVE" convert instances/sudoku/inkala2012.txt --to xcsp3 >"$files/sudoku.xml"
 "$RELSIEVE" convert instances/cover/queens-8.dlx --to xcsp3 >"$files/queens.xml"
 "$RELSIEVE" convert crates/instances/tests/instances/samples/version-2.xml --to xcsp3 >"$files/version-2.xml"
-"$RELSIEVE" convert instances/three-tables.xml --to xcsp3 >"$files/three-tables.xml"
+cp instances/three-tables.xml "$files"
 cp crates/cli/tests/edge/{count-free-variables,table-linked-columns}.xml "$files"
 for file in "$files"/*.xml; do
   "$RELSIEVE" solve "$file" >"$scratch/answer"

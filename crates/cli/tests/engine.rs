@@ -15,7 +15,7 @@ fn propagate_gives_the_published_closure_under_either_name_of_the_level() {
         let closure = &objects(&format!("propagate {THREE_TABLES} --level {level}"), "")[0];
         assert_eq!(closure["status"], "consistent");
         assert_eq!(closure["tuples"], json!([3, 2, 3]));
-        let domains = ["A", "E", "G"].map(|var| closure["domains"][var].clone());
+        let domains = ["A", "e", "G"].map(|var| closure["domains"][var].clone());
         assert_eq!(domains, [json!([0, 1]), json!([1]), json!([1])]);
     }
 }

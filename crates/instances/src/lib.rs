@@ -20,6 +20,7 @@ mod generate;
 mod instance;
 mod listing;
 mod options;
+mod save;
 
 pub use bytes::{MAX_BYTES, open, read_bytes, read_text};
 pub use error::{Error, ErrorKind};
@@ -29,3 +30,4 @@ pub use generate::{Family, Spec};
 pub use instance::{Content, Instance};
 pub use listing::{Listing, list, list_bytes};
 pub use options::Options;
+pub use save::{SaveError, save};

@@ -101,8 +101,8 @@ fn show(
     args: &Args,
 ) -> anyhow::Result<bool> {
     if let Some(path) = &args.svg {
-        std::fs::write(path, draw::Svg(analysis).to_string())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let image = draw::Svg(analysis).to_string().into_bytes();
+        relsieve_instances::save(&[(path.clone(), image)], &[&args.file])?;
     }
     if args.json {
         serde_json::to_writer(&mut *out, analysis)?;

@@ -4,6 +4,7 @@ mod exporting;
 mod generating;
 mod listing;
 mod mutations;
+mod saving;
 
 use relsieve_instances::{Export, Instance, Options, list_bytes};
 use relsieve_model::Model;

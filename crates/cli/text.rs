@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use comfy_table::{CellAlignment, Row, Table, presets};
 use relsieve_lab::Limits;
 
@@ -9,6 +10,17 @@ use relsieve_lab::Limits;
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().map_err(|_| "expected a number of seconds")?;
     Limits::check_timeout(seconds).map(Duration::from_secs_f64)
+}
+
+/// Parses the name of one of `choices`, which each have a value, a name and a line of help.
+pub fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(T, &str, &str)],
+) -> impl TypedValueParser<Value = T> {
+    let names = choices.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(names).map(|given| {
+        let chosen = choices.iter().find(|choice| choice.1.eq_ignore_ascii_case(&given));
+        chosen.expect("clap has checked the name").0
+    })
 }
 
 /// A table with a name at the left of each row, and figures after it.

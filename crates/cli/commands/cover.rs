@@ -9,6 +9,8 @@ use anyhow::Context;
 use relsieve_cover::{Engine, Limits, Outcome, Problem, Solver};
 use serde_json::json;
 
+use crate::input::before;
+
 /// Solve an exact-cover problem in Knuth's format
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -33,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// The most threads, as for other commands; one problem is searched on one
-    #[arg(long = "jobs", value_name = "N")]
+    #[arg(long = "jobs", short = 'j', value_name = "N")]
     _jobs: Option<NonZeroUsize>,
     /// Print one JSON object
     #[arg(long)]
@@ -56,25 +58,22 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         deadline: args.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
         failures: None,
     };
-    let text = relsieve_instances::read_text(&args.file)?;
-    let problem: Problem = text.parse().with_context(|| args.file.display().to_string())?;
     let engine = match args.engine {
         EngineName::Dlx => Engine::Bitsets,
         EngineName::Links => Engine::Links,
         EngineName::Sat => Engine::Sat,
     };
+    let file = args.file.clone();
+    let set_up = move || -> anyhow::Result<(Solver, Problem)> {
+        let text = relsieve_instances::read_text(&file)?;
+        let problem: Problem = text.parse().with_context(|| file.display().to_string())?;
+        Ok((Solver::new(&problem, engine), problem))
+    };
     let mut out = BufWriter::new(io::stdout().lock());
-    let (mut shown, mut written) = (0, Ok(()));
-    let outcome = Solver::new(&problem, engine).solve_with([], limits, |options| {
-        if args.print || (shown == 0 && !args.json) {
-            shown += 1;
-            written = write_solution(&mut out, &problem, shown, options);
-        }
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    written?;
-    let sound = outcome.solution.as_ref().is_none_or(|options| problem.is_solution(options));
-    anyhow::ensure!(sound, "internal error: the engine found options that are no solution");
+    let outcome = match before(limits.deadline, set_up).transpose()? {
+        Some((solver, problem)) => search(solver, &problem, limits, &args, &mut out)?,
+        None => Outcome::default(),
+    };
     let Outcome { solutions, complete, solution, decisions, failures } = outcome;
     let status = match (solutions, complete) {
         (1.., _) => "sat",
@@ -97,6 +96,32 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Searches, and prints the solutions that are asked for.
+fn search(
+    mut solver: Solver,
+    problem: &Problem,
+    limits: Limits,
+    args: &Args,
+    out: &mut impl Write,
+) -> anyhow::Result<Outcome> {
+    let (mut shown, mut written) = (0, Ok(()));
+    let outcome = solver.solve_with([], limits, |options| {
+        if args.print || (shown == 0 && !args.json) {
+            shown += 1;
+            written = write_solution(out, problem, shown, options);
+            // Printing can take far longer than the search between two of its looks at the clock.
+            if written.is_err() || limits.is_late() {
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
+    });
+    written?;
+    let sound = outcome.solution.as_ref().is_none_or(|options| problem.is_solution(options));
+    anyhow::ensure!(sound, "internal error: the engine found options that are no solution");
+    Ok(outcome)
 }
 
 fn write_solution(

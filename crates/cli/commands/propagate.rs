@@ -1,11 +1,21 @@
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
-use relsieve_model::Model;
-use relsieve_solver::{Level, Search, Solver, Status};
+use relsieve_model::{Model, Value, VarId};
+use relsieve_solver::{Config, Level, Search, Solver, Status};
 use serde_json::json;
 
-use crate::enforcing::{Enforcing, Job, Task, json_value};
+use crate::enforcing::{Enforcing, Job, Task};
+
+/// No machine prints a value faster, so a closure that needs longer than is left is not begun.
+const LEAST_TIME_A_VALUE: Duration = Duration::from_nanos(5);
+
+/// A longer run of consecutive values is shown as its ends.
+const LONGEST_RUN: usize = 30;
+
+const UNPRINTED: &str = "the level was reached, but time ran out before its closure was printed";
 
 /// Show what a level leaves at the root, without search
 #[derive(clap::Args)]
@@ -34,20 +44,72 @@ impl Task for Args {
             job.model.as_ref().zip(solver.as_ref()).filter(|_| status == Status::Consistent);
         if !self.enforcing.json {
             writeln!(out, "{}: {} is {}", job.name.escape_debug(), self.level, verdict(status))?;
-            return closure.map_or(Ok(()), |(model, solver)| print_closure(model, solver, out));
+            if let Some((model, solver)) = closure
+                && !print_closure(job, model, solver, out)?
+            {
+                writeln!(out, "{UNPRINTED}")?;
+            }
+            return Ok(());
         }
-        let mut line = json!({ "instance": job.name, "level": self.level.to_string(), "status": status.name() });
-        if let Some((model, solver)) = closure {
-            let values =
-                |var| solver.values(var).map(|value| json_value(model, var, value)).collect();
-            let domains = model.var_ids().map(|var| (model.name(var).to_owned(), values(var)));
-            line["domains"] = domains.collect::<serde_json::Map<_, _>>().into();
-            line["tuples"] = solver.tuple_counts().into();
+        // A closure can be far larger than the memory, so the object is written as it goes, and
+        // its status last.
+        let (name, level) = (json!(job.name), json!(self.level.to_string()));
+        write!(out, r#"{{"instance":{name},"level":{level}"#)?;
+        let mut status = status;
+        if let Some((model, solver)) = closure
+            && !write_closure(job, model, solver, out)?
+        {
+            eprintln!("note: {}: {UNPRINTED}", job.name);
+            status = Status::Unknown;
         }
-        line["work"] = json!(solver.as_ref().map(Solver::work).unwrap_or_default());
-        line["seconds"] = seconds.into();
-        Ok(writeln!(out, "{line}")?)
+        let (status, work) = (status.name(), solver.as_ref().map(Solver::work).unwrap_or_default());
+        let (work, seconds) = (json!(work), json!(seconds));
+        Ok(writeln!(out, r#","status":"{status}","work":{work},"seconds":{seconds}}}"#)?)
     }
+}
+
+/// Whether the job may go on for `time` more.
+fn has_time(job: &Job, time: Duration) -> bool {
+    let Config { deadline, cancel, .. } = &job.config;
+    deadline.is_none_or(|deadline| Instant::now() + time < deadline)
+        && !cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+}
+
+/// Writes the fields `domains` and `tuples`. Returns false if time ran out first.
+fn write_closure(
+    job: &Job,
+    model: &Model,
+    solver: &Solver,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
+    let left: usize = model.var_ids().map(|var| solver.size(var)).sum();
+    if !has_time(job, LEAST_TIME_A_VALUE.mul_f64(left as f64)) {
+        return Ok(false);
+    }
+    write!(out, r#","domains":{{"#)?;
+    let (mut text, mut digits) = (Vec::new(), itoa::Buffer::new());
+    for var in model.var_ids() {
+        if !has_time(job, Duration::ZERO) {
+            return write!(out, "}}").map(|()| false);
+        }
+        text.clear();
+        text.extend((var.index() > 0).then_some(b','));
+        serde_json::to_writer(&mut text, model.name(var))?;
+        text.extend(b":[");
+        for value in solver.values(var) {
+            match model.symbol(var, value) {
+                Some(symbol) => serde_json::to_writer(&mut text, symbol)?,
+                None => text.extend(digits.format(value).as_bytes()),
+            }
+            text.push(b',');
+        }
+        text.pop_if(|last| *last == b',');
+        text.push(b']');
+        out.write_all(&text)?;
+    }
+    write!(out, r#"}},"tuples":"#)?;
+    serde_json::to_writer(out, &solver.tuple_counts())?;
+    Ok(true)
 }
 
 /// How propagation ended, after "the level is".
@@ -59,7 +121,27 @@ pub fn verdict(status: Status) -> &'static str {
     }
 }
 
-fn print_closure(model: &Model, solver: &Solver, out: &mut dyn Write) -> anyhow::Result<()> {
+/// The values of a variable, for people.
+fn spell(model: &Model, var: VarId, values: &[Value]) -> String {
+    let mut words = Vec::new();
+    for run in values.chunk_by(|&a, &b| b - 1 == a) {
+        match *run {
+            [first, .., last] if run.len() > LONGEST_RUN && model.symbol(var, first).is_none() => {
+                words.push(format!("{first}..{last}"));
+            }
+            _ => words.extend(run.iter().map(|&value| model.spell(var, value))),
+        }
+    }
+    words.join(" ")
+}
+
+/// Returns false if time ran out first.
+fn print_closure(
+    job: &Job,
+    model: &Model,
+    solver: &Solver,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
     let declared: usize = model.var_ids().map(|var| model.domain(var).len()).sum();
     let left: usize = model.var_ids().map(|var| solver.size(var)).sum();
     let fixed = model.var_ids().filter(|&var| solver.size(var) == 1).count();
@@ -70,8 +152,11 @@ fn print_closure(model: &Model, solver: &Solver, out: &mut dyn Write) -> anyhow:
     )?;
     let width = model.var_ids().map(|var| model.name(var).chars().count()).max().unwrap_or(0);
     for var in model.var_ids() {
-        let values: Vec<String> = solver.values(var).map(|value| model.spell(var, value)).collect();
-        writeln!(out, "  {:width$}  {}", model.name(var), values.join(" "))?;
+        if !has_time(job, Duration::ZERO) {
+            return Ok(false);
+        }
+        let values = spell(model, var, &Vec::from_iter(solver.values(var)));
+        writeln!(out, "  {:width$}  {values}", model.name(var))?;
     }
     let counts = model.constraint_ids().zip(solver.tuple_counts());
     let counts: Vec<_> = counts.filter_map(|(id, count)| Some((id, count?))).collect();
@@ -79,7 +164,8 @@ fn print_closure(model: &Model, solver: &Solver, out: &mut dyn Write) -> anyhow:
         let live: u128 = counts.iter().map(|count| u128::from(count.1)).sum();
         writeln!(out, "{live} live tuples in {} tables", counts.len())?;
     }
-    counts
-        .into_iter()
-        .try_for_each(|(id, count)| Ok(writeln!(out, "  {}  {count}", model.describe(id))?))
+    for (id, count) in counts {
+        writeln!(out, "  {}  {count}", model.describe(id))?;
+    }
+    Ok(true)
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Entry, Problem};
+use crate::problem::{Entry, Problem};
 
 /// Why a text is not an exact-cover problem.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

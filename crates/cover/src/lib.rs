@@ -11,7 +11,9 @@
 
 mod cnf;
 mod dlx;
+mod dlx2;
 mod matrix;
+mod method;
 mod model;
 mod problem;
 mod sat;
@@ -19,5 +21,6 @@ mod search;
 mod solver;
 
 pub use dlx::{ReadError, looks_like_dlx};
+pub use method::{Clue, Limits, Outcome};
 pub use problem::{Entry, OptionError, Problem};
-pub use solver::{Clue, Engine, Limits, Outcome, Solver};
+pub use solver::{Engine, Solver};

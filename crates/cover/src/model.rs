@@ -5,7 +5,7 @@ use std::sync::Arc;
 use relsieve_model::{Constraint, Domain, Expr, Model, Op, Polarity, Relation, Rule, Value, VarId};
 use rustc_hash::FxHashMap;
 
-use crate::Problem;
+use crate::problem::Problem;
 
 /// The table of "exactly one" is quadratic in its arity, so a wider item is posted as a sum.
 const WIDEST_TABLE: usize = 64;

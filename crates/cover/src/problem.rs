@@ -130,7 +130,7 @@ impl Problem {
         let spell = |entry: &Entry| {
             let item = &self.items[entry.item as usize];
             match entry.colour {
-                Some(colour) => format!("{item}:{}", self.colours[colour as usize]),
+                Some(colour) => format!("{item}:{}", self.colour(colour)),
                 None => item.clone(),
             }
         };
@@ -146,6 +146,10 @@ impl Problem {
         };
         options.iter().all(|&o| self.can_choose(o) && self.option(o).iter().all(&mut fits))
             && covered[..self.primary_count].iter().all(Option::is_some)
+    }
+
+    pub(crate) fn colour(&self, colour: u32) -> &str {
+        &self.colours[colour as usize]
     }
 
     pub(crate) fn is_primary(&self, entry: &Entry) -> bool {

@@ -1,28 +1,21 @@
 //! Solves the SAT encoding with BatSat, a port of MiniSat.
 
-use std::cell::Cell;
-
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, Var, lbool};
 
-use crate::Problem;
-use crate::cnf::{Cnf, literal};
-use crate::solver::{Clue, Limits, Method, Outcome, Visitor};
+use crate::cnf::{encode, literal};
+use crate::method::{Clue, Limits, Method, Outcome, Visitor};
+use crate::problem::Problem;
 
-/// Questions from the solver between two looks at the clock.
-const CLOCK_PERIOD: u64 = 64;
+/// Clauses loaded between two looks at the clock.
+const CLOCK_PERIOD: u64 = 4096;
 
-/// The clauses of a problem. Each run loads them into a new solver.
-pub struct Sat {
-    cnf: Cnf,
-    option_count: usize,
-}
+/// Each run loads the clauses of the problem into a new solver.
+pub struct Sat(Problem);
 
 /// Tells the solver when a limit is reached.
 struct Watch {
     limits: Limits,
     conflicts: u64,
-    questions: Cell<u64>,
-    late: Cell<bool>,
 }
 
 impl Callbacks for Watch {
@@ -31,11 +24,7 @@ impl Callbacks for Watch {
     }
 
     fn stop(&self) -> bool {
-        let questions = self.questions.replace(self.questions.get() + 1);
-        if questions.is_multiple_of(CLOCK_PERIOD) {
-            self.late.set(self.limits.is_late());
-        }
-        self.late.get() || self.limits.failures.is_some_and(|most| self.conflicts >= most)
+        self.limits.is_late() || self.limits.failures.is_some_and(|most| self.conflicts >= most)
     }
 }
 
@@ -45,25 +34,30 @@ fn lit(literal: i32) -> Lit {
 
 impl Sat {
     pub fn new(problem: &Problem) -> Self {
-        Self { cnf: Cnf::new(problem), option_count: problem.option_count() }
+        Self(problem.clone())
     }
 }
 
 impl Method for Sat {
     fn run(&mut self, clues: &[Clue], limits: &Limits, visit: Visitor) -> Outcome {
-        let watch =
-            Watch { limits: *limits, conflicts: 0, questions: 0.into(), late: false.into() };
+        let watch = Watch { limits: *limits, conflicts: 0 };
         let mut solver = batsat::Solver::new(SolverOpts::default(), watch);
-        for _ in 0..self.cnf.variable_count {
-            solver.new_var_default();
-        }
-        // With the units first, the solver drops most clauses as it reads them.
-        let units: Vec<_> = clues.iter().map(|&clue| literal(clue)).collect();
-        let mut lits = Vec::new();
-        for clause in units.chunks(1).chain(self.cnf.clauses()) {
+        let (mut lits, mut loaded) = (Vec::new(), 0_u64);
+        let mut load = |clause: &[i32]| {
             lits.clear();
             lits.extend(clause.iter().map(|&literal| lit(literal)));
+            let needed = clause.iter().map(|literal| literal.unsigned_abs()).max().unwrap_or(0);
+            while solver.num_vars() < needed {
+                solver.new_var_default();
+            }
             solver.add_clause_reuse(&mut lits);
+            loaded += 1;
+            if loaded.is_multiple_of(CLOCK_PERIOD) && limits.is_late() { Err(()) } else { Ok(()) }
+        };
+        // With the units first, the solver drops most clauses as it reads them.
+        let units = clues.iter().try_for_each(|&clue| load(&[literal(clue)]));
+        if units.and_then(|()| encode(&self.0, load)).is_err() {
+            return Outcome::default();
         }
         let mut outcome = Outcome::default();
         let complete = loop {
@@ -72,7 +66,7 @@ impl Method for Sat {
                 break answer == lbool::FALSE;
             }
             let is_chosen = |&option: &usize| solver.get_model()[option] == lbool::TRUE;
-            let options: Vec<_> = (0..self.option_count).filter(is_chosen).collect();
+            let options: Vec<_> = (0..self.0.option_count()).filter(is_chosen).collect();
             if !outcome.record(&options, limits, visit) {
                 break false;
             }

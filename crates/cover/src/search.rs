@@ -1,9 +1,9 @@
 //! Knuth's Algorithm X: always cover the first item that has the fewest options left.
 
 use crate::matrix::{Matrix, Smallest};
-use crate::solver::{Clue, Limits, Method, Outcome, Visitor};
+use crate::method::{Clue, Limits, Method, Outcome, Visitor};
 
-/// Decisions between two looks at the clock.
+/// Moves between two looks at the clock. Forced moves count, since a run of them can be long.
 const CLOCK_PERIOD: u64 = 256;
 
 /// An item with options still to try.
@@ -58,7 +58,12 @@ impl<M: Matrix> Search<M> {
         }
         let most_failures = limits.failures.unwrap_or(u64::MAX);
         let mut outcome = Outcome::default();
+        let mut moves: u64 = 0;
         loop {
+            moves += 1;
+            if moves.is_multiple_of(CLOCK_PERIOD) && limits.is_late() {
+                return outcome;
+            }
             let go_on = match self.matrix.smallest() {
                 Some(Smallest { item, size: 1 }) => {
                     let option = self.matrix.next_option(item, &mut 0);
@@ -80,7 +85,7 @@ impl<M: Matrix> Search<M> {
             let Some(branch) = self.branches.last_mut() else {
                 return Outcome { complete: true, ..outcome };
             };
-            if !go_on || (outcome.decisions.is_multiple_of(CLOCK_PERIOD) && limits.is_late()) {
+            if !go_on {
                 return outcome;
             }
             outcome.decisions += 1;

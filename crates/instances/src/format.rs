@@ -7,16 +7,19 @@ use serde::{Deserialize, Serialize};
 use crate::bytes::decode;
 
 /// A kind of input file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
-    /// XCSP3, or XCSP 2.0 and 2.1
+    /// XCSP3, or XCSP 2.0 and 2.1.
     Xcsp,
-    /// Sudoku puzzles, as lines, grids, CSV or OpenSudoku
+    /// DIMACS CNF.
+    #[serde(alias = "dimacs")]
+    Cnf,
+    /// Sudoku puzzles.
     Sudoku,
-    /// Minesweeper positions or a layout
+    /// Minesweeper positions or a layout.
     Mines,
-    /// Exact cover, in Knuth's format
+    /// Exact cover, in Knuth's format.
     Dlx,
 }
 
@@ -40,6 +43,15 @@ fn extension(path: &Path) -> Option<String> {
 }
 
 impl Format {
+    /// Each format, with its name and what it holds.
+    pub const ALL: [(Self, &str, &str); 5] = [
+        (Self::Xcsp, "xcsp", "XCSP3, or XCSP 2.0 and 2.1"),
+        (Self::Cnf, "cnf", "DIMACS CNF"),
+        (Self::Sudoku, "sudoku", "Sudoku puzzles, as lines, grids, CSV, JSON or OpenSudoku"),
+        (Self::Mines, "mines", "Minesweeper positions or a layout"),
+        (Self::Dlx, "dlx", "Exact cover, in Knuth's format"),
+    ];
+
     pub(crate) fn of(name: &str, bytes: &[u8]) -> Option<Self> {
         const INSPECTED: usize = 1 << 20;
         let head = &bytes[..bytes.len().min(INSPECTED)];
@@ -51,6 +63,8 @@ impl Format {
         let by_extension = Self::of_extension(name);
         if is_dlx && by_extension == Some(Self::Dlx) {
             by_extension
+        } else if crate::cnf::looks_like_cnf(&text) {
+            Some(Self::Cnf)
         } else if relsieve_minesweeper::looks_like_position(bytes) {
             Some(Self::Mines)
         } else if relsieve_sudoku::looks_like_sudoku(&text) && !(is_dlx && has_named_items(&text)) {
@@ -65,8 +79,9 @@ impl Format {
     fn of_extension(name: &str) -> Option<Self> {
         match extension(uncompressed(name))?.as_str() {
             "xml" | "xcsp" | "xcsp3" => Some(Self::Xcsp),
-            "sdk" | "sdm" | "ss" | "opensudoku" => Some(Self::Sudoku),
+            "sdk" | "sdm" | "sdx" | "ss" | "opensudoku" => Some(Self::Sudoku),
             "mine" | "mbf" => Some(Self::Mines),
+            "cnf" | "dimacs" => Some(Self::Cnf),
             "dlx" => Some(Self::Dlx),
             _ => None,
         }

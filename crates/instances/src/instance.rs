@@ -11,7 +11,7 @@ use relsieve_sudoku::Puzzle;
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::{decode, read_bytes};
-use crate::{Error, ErrorKind, Format, Options, Spec};
+use crate::{Error, ErrorKind, Format, Options, Spec, merge_scopes, read_cnf};
 
 /// One problem of an input. It is small, unless it came through a pipe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,12 +73,17 @@ impl Instance {
         Self { name, family, options: spec.family.options(), source: Source::Generated(spec) }
     }
 
-    /// The file, if the instance is XCSP on disk. It may be compressed, and of either version.
+    /// The file, if the instance is XCSP on disk and its model is that of the file. It may be
+    /// compressed, and of either version.
     pub fn xcsp_path(&self) -> Option<&Path> {
         match &self.source {
-            Source::XcspFile(path, _) => Some(path),
+            Source::XcspFile(path, _) if !self.options.merge_scopes => Some(path),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_cnf(&self) -> bool {
+        matches!(self.source, Source::Text(Format::Cnf, _))
     }
 
     /// The fault of a bad puzzle or unreadable file, where listing has found it already.
@@ -89,8 +94,18 @@ impl Instance {
         }
     }
 
-    /// Reads or generates the problem.
+    /// Reads or generates the problem. One whose scopes are merged is a network, whatever it was.
     pub fn content(&self) -> Result<Content, Error> {
+        let content = self.content_as_posed()?;
+        if !self.options.merge_scopes {
+            return Ok(content);
+        }
+        merge_scopes(self.model_of(content)?).map(Content::Network).map_err(|cause| {
+            Error::new(ErrorKind::TooLarge, &self.name, format!("cannot merge scopes: {cause}"))
+        })
+    }
+
+    fn content_as_posed(&self) -> Result<Content, Error> {
         match &self.source {
             Source::XcspFile(path, stamp) => {
                 let bytes = read_bytes(path)?;
@@ -144,6 +159,9 @@ impl Instance {
         if is_sudoku {
             hasher.update(format!(" {} {}", self.options.model, self.options.givens).as_bytes());
         }
+        if self.options.merge_scopes {
+            hasher.update(b" merged");
+        }
         Ok(hasher.finalize().to_hex()[..32].to_owned())
     }
 
@@ -165,6 +183,7 @@ impl Instance {
                 };
                 Error::new(kind, &self.name, error)
             }),
+            Format::Cnf => read_cnf(&self.name, text).map(Content::Network),
             Format::Sudoku => text.parse().map(Content::Sudoku).map_err(|error| invalid(&error)),
             Format::Dlx => text.parse().map(Content::Cover).map_err(|error| invalid(&error)),
             Format::Mines => {

@@ -13,21 +13,26 @@
 
 mod as_text;
 mod bytes;
+mod cnf;
 mod error;
 mod export;
 mod format;
 mod generate;
 mod instance;
 mod listing;
+mod merge;
 mod options;
 mod save;
+mod tabulate;
 
 pub use bytes::{MAX_BYTES, open, read_bytes, read_text};
+pub use cnf::read_cnf;
 pub use error::{Error, ErrorKind};
 pub use export::{Encoding, Export, Target};
 pub use format::Format;
-pub use generate::{Family, Spec};
+pub use generate::{Family, GENERATORS, Generator, Parameter, Spec};
 pub use instance::{Content, Instance};
 pub use listing::{Listing, list, list_bytes};
+pub use merge::merge_scopes;
 pub use options::Options;
 pub use save::{SaveError, save};

@@ -97,7 +97,9 @@ fn list_stream(
     let bytes = bytes::finish(name, stream, head)?;
     let format = options.input_format.or_else(|| Format::of(name, &bytes));
     let sources = match format.ok_or_else(|| unrecognised(name, &bytes))? {
-        format @ (Format::Xcsp | Format::Dlx) => vec![Source::Text(format, decode(&bytes).into())],
+        format @ (Format::Xcsp | Format::Cnf | Format::Dlx) => {
+            vec![Source::Text(format, decode(&bytes).into())]
+        }
         Format::Sudoku => {
             let source = |entry: Result<relsieve_sudoku::Entry, _>| match entry {
                 Ok(entry) => Source::Text(Format::Sudoku, entry.puzzle.to_string()),
@@ -121,7 +123,7 @@ fn unrecognised(name: &str, bytes: &[u8]) -> Error {
     let text = decode(&bytes[..bytes.len().min(4096)]);
     let is_cell = |c: char| c.is_ascii_digit() || c == '.';
     let marks = || text.chars().filter(|c| !c.is_whitespace());
-    let advice = "name its format with --input-format xcsp, sudoku, mines or dlx";
+    let advice = "name its format with --input-format xcsp, cnf, sudoku, mines or dlx";
     let cause = if marks().next().is_none() {
         "it is empty".to_owned()
     } else if 2 * marks().filter(|&c| is_cell(c)).count() > marks().count()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Format;
 
-/// What an input leaves unsaid. Each format looks only at its own options.
+/// What an input leaves unsaid. A format ignores the options of the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
@@ -22,6 +22,8 @@ pub struct Options {
     pub click: Option<Cell>,
     /// What `.` stands for in a Minesweeper grid.
     pub dot: Option<Dot>,
+    /// Whether constraints on the same variables are merged into one table.
+    pub merge_scopes: bool,
 }
 
 impl Options {

@@ -73,6 +73,7 @@ impl Source {
             trust_flags: self.trust_flags,
             click: parse(self.click.as_deref())?,
             dot: parse(self.dot.as_deref())?,
+            merge_scopes: false,
         })
     }
 

@@ -142,6 +142,11 @@ impl Model {
         Ok(ConstraintId(self.constraints.len() as u32 - 1))
     }
 
+    /// Removes all constraints, and keeps the variables and their wording.
+    pub fn take_constraints(&mut self) -> Vec<Constraint> {
+        std::mem::take(&mut self.constraints)
+    }
+
     fn bounds(&self, var: VarId) -> Interval {
         let values = self.domain(var).values();
         let end = |value: Option<&Value>| value.map_or(0, |&value| i64::from(value));

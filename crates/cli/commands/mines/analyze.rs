@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// How many positions at once [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Print one JSON object for each position
     #[arg(long)]

@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "RULE", default_value_t)]
     start: Start,
     /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
     /// Print one JSON object for each level
     #[arg(long)]

@@ -38,13 +38,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 /// A file whose puzzles are done one by one.
 #[derive(clap::Args)]
 struct Stream {
-    /// Puzzles from 4 x 4 to 25 x 25, as lines, grids, CSV or OpenSudoku; - for standard input
+    /// Puzzles from 4 x 4 to 25 x 25, as lines, grids, CSV, JSON or OpenSudoku; - for standard input
     file: PathBuf,
     /// Seconds for each run
     #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     /// Threads [default: one a core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Print one JSON object a puzzle
     #[arg(long)]

@@ -7,10 +7,10 @@
 use rustc_hash::FxHashMap;
 
 use super::block::{at, get};
+use super::interface::{Matrix, Smallest};
 use super::sizes::{COVERED, Counter, Keys, Lists, ONE_OPTION, SIZE, WIDTH, Words};
 use super::snapshots::Snapshots;
-use super::{Matrix, Smallest};
-use crate::{Entry, Problem};
+use crate::problem::{Entry, Problem};
 
 /// For the masks, and again for the saved states of the deepest search.
 const MOST_BYTES: usize = 64 << 20;

@@ -5,9 +5,9 @@
 //! branches on the data.
 
 use super::block::{Block, at, get};
+use super::interface::{Matrix, Smallest};
 use super::snapshots::Snapshots;
-use super::{Matrix, Smallest};
-use crate::Problem;
+use crate::problem::Problem;
 
 /// The lanes in one cache line.
 const WIDTH: usize = 32;

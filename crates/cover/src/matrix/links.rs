@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::{Matrix, Smallest};
-use crate::Problem;
+use super::interface::{Matrix, Smallest};
+use crate::problem::Problem;
 
 /// The head of an item's list, or one entry of an option.
 #[derive(Clone, Copy)]

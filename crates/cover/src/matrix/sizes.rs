@@ -1,7 +1,7 @@
 //! How [`Bitsets`](super::Bitsets) counts the options of each primary item.
 
 use super::block::{Block, at, get};
-use crate::{Entry, Problem};
+use crate::problem::{Entry, Problem};
 
 /// An item's key holds, from the top: whether it is covered, its live options, and its number.
 pub const COVERED: u32 = 1 << 31;

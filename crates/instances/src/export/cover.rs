@@ -8,7 +8,7 @@ use relsieve_cover::{Entry, Problem};
 use relsieve_model::{Model, Value, VarId};
 use rustc_hash::FxHashMap;
 
-use super::tabulate::{Cells, Tabulator};
+use crate::tabulate::{Cells, Tabulator};
 
 pub fn of_network(model: &Model) -> Result<Problem, String> {
     let (variables, constraints) = (model.variables().len(), model.constraints().len());

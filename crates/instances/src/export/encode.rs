@@ -10,7 +10,7 @@ use relsieve_model::{Constraint, Model, Polarity, Relation, Value, VarId};
 use relsieve_solver::Level;
 use rustc_hash::FxHashMap;
 
-use super::tabulate::{Cells, Table, Tabulator};
+use crate::tabulate::{Cells, Table, Tabulator};
 
 /// The most connected sets of constraints, of one size, that are looked at.
 const MAX_COMBINATIONS: usize = 3_000_000;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use relsieve_model::{Model, Rule, Value, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tabulate::{Table, Tabulator, is_plainly_unsatisfiable};
+use crate::tabulate::{Table, Tabulator, is_plainly_unsatisfiable};
 
 pub struct Program {
     model: Model,

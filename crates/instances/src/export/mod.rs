@@ -3,7 +3,6 @@
 mod cover;
 mod encode;
 mod flatzinc;
-mod tabulate;
 
 use std::io::{self, Write};
 
@@ -16,16 +15,26 @@ pub use encode::Encoding;
 use crate::{Content, Error, ErrorKind, Instance};
 
 /// A format to write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// XCSP3, for ACE, Choco and cosoco
+    /// XCSP3.
     Xcsp3,
-    /// FlatZinc for Gecode, with the search of --search lex
+    /// FlatZinc for Gecode.
     Flatzinc,
-    /// DIMACS CNF, for SAT solvers
+    /// DIMACS CNF.
     Dimacs,
-    /// Exact cover, for Knuth's programs
+    /// Exact cover, for Knuth's DLX2.
     Dlx,
+}
+
+impl Target {
+    /// Each target, with its name and what it is for.
+    pub const ALL: [(Self, &str, &str); 4] = [
+        (Self::Xcsp3, "xcsp3", "XCSP3, for ACE, Choco and cosoco"),
+        (Self::Flatzinc, "flatzinc", "FlatZinc for Gecode, with the search of --search lex"),
+        (Self::Dimacs, "dimacs", "DIMACS CNF, for SAT solvers"),
+        (Self::Dlx, "dlx", "Exact cover, for Knuth's programs"),
+    ];
 }
 
 /// An instance that is ready to be written, so that a refusal leaves no half of a file behind.
@@ -35,6 +44,7 @@ enum Prepared {
     Native(Content),
     Flatzinc(flatzinc::Program),
     Dimacs(Problem),
+    Clauses(Model),
     SudokuDimacs(Puzzle),
 }
 
@@ -70,6 +80,9 @@ impl Instance {
             }
             Target::Dimacs => match content {
                 Content::Sudoku(puzzle) if encoding.is_none() => Prepared::SudokuDimacs(puzzle),
+                Content::Network(model) if encoding.is_none() && self.is_cnf() => {
+                    Prepared::Clauses(model)
+                }
                 other => Prepared::Dimacs(exact_cover(other)?),
             },
             Target::Dlx => Prepared::Native(Content::Cover(exact_cover(content)?)),
@@ -84,7 +97,8 @@ impl Export {
             Prepared::Native(Content::Network(model)) => relsieve_xcsp::write(model, out),
             Prepared::Native(Content::Sudoku(puzzle)) => writeln!(out, "{puzzle}"),
             Prepared::Native(Content::Mines(position)) => write!(out, "{position}"),
-            Prepared::Native(Content::Cover(problem)) => write!(out, "{problem}"),
+            Prepared::Native(Content::Cover(problem)) => problem.write_dlx2(out),
+            Prepared::Clauses(model) => crate::cnf::write(model, out),
             Prepared::Flatzinc(program) => program.write(out),
             Prepared::Dimacs(problem) => problem.write_dimacs([], out),
             Prepared::SudokuDimacs(puzzle) => puzzle.write_dimacs(out),

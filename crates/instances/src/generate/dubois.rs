@@ -3,14 +3,21 @@
 use relsieve_model::{Constraint, Domain, Model, Relation};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+use super::parameters::{Arguments, Parameter};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dubois {
-    /// The chain has 3N variables and 2N constraints
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u32).range(3..=1_000_000))]
     degree: u32,
 }
 
 impl Dubois {
+    pub(super) const PARAMETERS: &[Parameter] =
+        &[Parameter::new("degree", "N", "The chain has 3N variables and 2N constraints").or("15")];
+
+    pub(super) fn read(given: &Arguments) -> Result<Self, String> {
+        Ok(Self { degree: given.within("degree", 3..=1_000_000)? })
+    }
+
     /// Every variable is in two constraints, so their parities cannot add up to an odd number.
     pub(super) fn generate(&self) -> Model {
         let n = self.degree as usize;

@@ -1,42 +1,89 @@
-//! Seeded generators. A family's parameters are declared once, for the command line and for
-//! experiment files alike.
+//! Seeded generators.
 
 mod dubois;
+mod parameters;
 mod puzzles;
 mod random;
 mod words;
 
 use std::fmt;
 
-use clap::{FromArgMatches, Subcommand};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+pub use self::parameters::Parameter;
+use self::parameters::{Arguments, plain};
 use crate::{Content, Error, Format, Options};
 
 /// A family of instances, with its parameters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Subcommand)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "family", rename_all = "lowercase")]
 pub enum Family {
-    /// Random tables on random scopes
-    #[command(after_help = "Example:\n  relsieve generate random --arity 3 --variables 20 \
-        --domain 5 --constraints 30 --tightness 0.6 --planted --seed 1")]
+    /// Random tables on random scopes.
     Random(random::Random),
-    /// A grid whose every row and column is a word
-    #[command(after_help = "Example:\n  relsieve generate words --rows 4 --columns 5 --words 800")]
+    /// A grid whose every row and column is a word.
     Words(words::Words),
-    /// Dubois's chain of parity constraints, which has no solution
-    #[command(after_help = "Example:\n  relsieve generate dubois --degree 15")]
+    /// Dubois's chain of parity constraints, which has no solution.
     Dubois(dubois::Dubois),
-    /// Minimal Sudokus with one solution
-    #[command(after_help = "Example:\n  relsieve generate sudoku --count 10 --grade sac --seed 1")]
+    /// Minimal Sudokus with one solution.
     Sudoku(puzzles::Sudoku),
-    /// Minesweeper positions from played games
-    #[command(after_help = "Example:\n  relsieve generate mines --board beginner --needs r1:2")]
+    /// Minesweeper positions from played games.
     Mines(puzzles::Mines),
 }
+
+/// How a family is called.
+pub struct Generator {
+    /// The family's name.
+    pub name: &'static str,
+    /// What it makes.
+    pub about: &'static str,
+    /// The options of a typical call.
+    pub example: &'static str,
+    /// What it takes, besides a seed.
+    pub parameters: &'static [Parameter],
+    read: fn(&Arguments) -> Result<Family, String>,
+}
+
+/// Every family.
+pub const GENERATORS: &[Generator] = &[
+    Generator {
+        name: "random",
+        about: "Random tables on random scopes",
+        example: "--arity 3 --domain 5 --constraints 30 --tightness 0.6 --planted --seed 1",
+        parameters: random::Random::PARAMETERS,
+        read: |given| random::Random::read(given).map(Family::Random),
+    },
+    Generator {
+        name: "words",
+        about: "A grid whose every row and column is a word",
+        example: "--rows 4 --columns 5 --words 800",
+        parameters: words::Words::PARAMETERS,
+        read: |given| words::Words::read(given).map(Family::Words),
+    },
+    Generator {
+        name: "dubois",
+        about: "Dubois's chain of parity constraints, which has no solution",
+        example: "--degree 15",
+        parameters: dubois::Dubois::PARAMETERS,
+        read: |given| dubois::Dubois::read(given).map(Family::Dubois),
+    },
+    Generator {
+        name: "sudoku",
+        about: "Minimal Sudokus with one solution",
+        example: "--count 10 --grade sac --seed 1",
+        parameters: puzzles::Sudoku::PARAMETERS,
+        read: |given| puzzles::Sudoku::read(given).map(Family::Sudoku),
+    },
+    Generator {
+        name: "mines",
+        about: "Minesweeper positions from played games",
+        example: "--board beginner --needs r1:2",
+        parameters: puzzles::Mines::PARAMETERS,
+        read: |given| puzzles::Mines::read(given).map(Family::Mines),
+    },
+];
 
 /// One call of a generator. Equal calls give equal instances on every machine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,32 +132,12 @@ impl Spec {
         let invalid = |cause: String| Error::invalid(format!("generator {family}"), cause);
         let seed = parameters.remove("seed").map_or(Some(0), |seed| seed.as_u64());
         let seed = seed.ok_or_else(|| invalid("seed must be a whole number, 0 or more".into()))?;
-        let command =
-            Family::augment_subcommands(clap::Command::new("generate").no_binary_name(true));
-        let Some(known) = command.find_subcommand(family) else {
-            let names: Vec<_> = command.get_subcommands().map(clap::Command::get_name).collect();
+        let Some(generator) = GENERATORS.iter().find(|generator| generator.name == family) else {
+            let names: Vec<_> = GENERATORS.iter().map(|generator| generator.name).collect();
             return Err(invalid(format!("it is none of {}", names.join(", "))));
         };
-        let mut words = vec![family.to_owned()];
-        for (key, value) in parameters {
-            let long = key.replace('_', "-");
-            let Some(argument) = known.get_arguments().find(|a| a.get_long() == Some(&long)) else {
-                let keys: Vec<_> = known.get_arguments().map(|a| a.get_id().as_str()).collect();
-                return Err(invalid(format!("{key} is none of {}, seed", keys.join(", "))));
-            };
-            match value {
-                Json::Bool(is_set) if !argument.get_action().takes_values() => {
-                    words.extend(is_set.then(|| format!("--{long}")));
-                }
-                value => words.push(format!("--{long}={}", plain(&value))),
-            }
-        }
-        let parsed = command.try_get_matches_from(words).and_then(|m| Family::from_arg_matches(&m));
-        let family = parsed.map_err(|error| {
-            let message = error.to_string();
-            let cause = message.lines().next().unwrap_or_default();
-            invalid(cause.trim_start_matches("error: ").replace("'--", "'"))
-        })?;
+        let given = Arguments::new(generator.parameters, &parameters).map_err(invalid)?;
+        let family = (generator.read)(&given).map_err(invalid)?;
         family.check()?;
         Ok(Self { family, seed })
     }
@@ -135,6 +162,7 @@ impl Spec {
             Format::Xcsp => "xml",
             Format::Sudoku => "txt",
             Format::Mines => "mine",
+            Format::Cnf => "cnf",
             Format::Dlx => "dlx",
         };
         let stem = self.to_string().replace(|c: char| !c.is_alphanumeric() && c != '.', "-");
@@ -150,10 +178,6 @@ impl Spec {
             _ => Ok(self.to_string()),
         }
     }
-}
-
-fn plain(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// The name, and then each parameter that is set, such as `dubois degree=15`.
@@ -173,14 +197,4 @@ impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{} seed={}", self.family, self.seed)
     }
-}
-
-/// Refuses what the XCSP reader would, so that a generated file can always be read back.
-fn at_most(amount: f64, limit: usize, what: &str) -> Result<(), String> {
-    if amount > limit as f64 { Err(format!("over the limit of {limit} {what}")) } else { Ok(()) }
-}
-
-/// The parser of a count that must be 1 or more.
-fn positive() -> clap::builder::RangedU64ValueParser<usize> {
-    (1..=u64::from(u32::MAX)).into()
 }

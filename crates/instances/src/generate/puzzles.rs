@@ -5,22 +5,41 @@ use relsieve_solver::Level;
 use relsieve_sudoku::{Encoding, Grade, Puzzle, Shape};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+use super::parameters::{Arguments, Parameter};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sudoku {
-    /// Cells in a row
-    #[arg(long, value_name = "N", default_value_t = 9)]
     size: usize,
-    /// Only puzzles that this level solves without search, and no weaker one
-    #[arg(long, value_name = "L")]
     #[serde(with = "crate::as_text::optional")]
     grade: Option<Level>,
-    /// The model that the grade is for: alldiff, table, binary or cover
-    #[arg(long, value_name = "M", default_value_t)]
     #[serde(with = "crate::as_text")]
     pub(super) model: Encoding,
 }
 
 impl Sudoku {
+    pub(super) const PARAMETERS: &[Parameter] = &[
+        Parameter::new("size", "N", "Cells in a row").or("9"),
+        Parameter::new(
+            "grade",
+            "L",
+            "Only puzzles that this level solves without search, and no weaker one",
+        ),
+        Parameter::new(
+            "model",
+            "M",
+            "The model that the grade is for: alldiff, table, binary or cover",
+        )
+        .or("alldiff"),
+    ];
+
+    pub(super) fn read(given: &Arguments) -> Result<Self, String> {
+        Ok(Self {
+            size: given.get("size")?,
+            grade: given.optional("grade")?,
+            model: given.get("model")?,
+        })
+    }
+
     pub(super) fn shape(&self) -> Result<Shape, String> {
         Shape::with_side(self.size)
             .ok_or_else(|| format!("no Sudoku has {} cells a row", self.size))
@@ -32,29 +51,51 @@ impl Sudoku {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mines {
-    /// Width, height and mines, or beginner, intermediate or expert
-    #[arg(long, value_name = "WxHxM", default_value = "expert")]
     #[serde(with = "crate::as_text")]
     board: Board,
-    /// Make the board a square of this side, with its density unchanged
-    #[arg(long, value_name = "N")]
     size: Option<usize>,
-    /// Put mines on this share of the cells, from 0 to 1
-    #[arg(long, value_name = "SHARE")]
     density: Option<f64>,
-    /// What the first click is promised: safe or opening
-    #[arg(long, value_name = "RULE", default_value_t)]
     #[serde(with = "crate::as_text")]
     start: Start,
-    /// Only positions where this level, or exact, finds a safe cell, and no weaker one
-    #[arg(long, value_name = "L")]
     #[serde(with = "crate::as_text::optional")]
     needs: Option<Inference>,
 }
 
 impl Mines {
+    pub(super) const PARAMETERS: &[Parameter] = &[
+        Parameter::new(
+            "board",
+            "WxHxM",
+            "Width, height and mines, or beginner, intermediate or expert",
+        )
+        .or("expert"),
+        Parameter::new(
+            "size",
+            "N",
+            "Make the board a square of this side, with its density unchanged",
+        ),
+        Parameter::new("density", "SHARE", "Put mines on this share of the cells, from 0 to 1"),
+        Parameter::new("start", "RULE", "What the first click is promised: safe or opening")
+            .or("safe"),
+        Parameter::new(
+            "needs",
+            "L",
+            "Only positions where this level, or exact, finds a safe cell, and no weaker one",
+        ),
+    ];
+
+    pub(super) fn read(given: &Arguments) -> Result<Self, String> {
+        Ok(Self {
+            board: given.get("board")?,
+            size: given.optional("size")?,
+            density: given.share("density")?,
+            start: given.get("start")?,
+            needs: given.optional("needs")?,
+        })
+    }
+
     pub(super) fn board(&self) -> Result<Board, String> {
         let grid = self.board.grid();
         let (width, height) = self.size.map_or((grid.width(), grid.height()), |side| (side, side));

@@ -8,41 +8,56 @@ use relsieve_xcsp::limits;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{at_most, positive};
+use super::parameters::{Arguments, Parameter, at_most};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Random {
-    /// Variables in each constraint
-    #[arg(long, value_name = "K", default_value_t = 3, value_parser = positive())]
     arity: usize,
-    /// Number of variables
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = positive())]
     variables: usize,
-    /// Values of each variable
-    #[arg(long, value_name = "D", default_value_t = 5, value_parser = positive())]
     domain: usize,
-    /// Number of constraints [default: as many as variables]
-    #[arg(long, value_name = "E", conflicts_with = "density")]
     constraints: Option<usize>,
-    /// The share of all possible scopes that have a constraint, from 0 to 1
-    #[arg(long, value_name = "SHARE", value_parser = share)]
     density: Option<f64>,
-    /// Allowed tuples in each table
-    #[arg(long, value_name = "T", conflicts_with = "tightness")]
     tuples: Option<usize>,
-    /// The share of all possible tuples that a table forbids, from 0 to 1 [default: 0.5]
-    #[arg(long, value_name = "SHARE", value_parser = share)]
     tightness: Option<f64>,
-    /// Hide a solution: every table allows one random assignment
-    #[arg(long)]
     planted: bool,
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("it must be from 0 to 1")
-}
-
 impl Random {
+    pub(super) const PARAMETERS: &[Parameter] = &[
+        Parameter::new("arity", "K", "Variables in each constraint").or("3"),
+        Parameter::new("variables", "N", "Number of variables").or("20"),
+        Parameter::new("domain", "D", "Values of each variable").or("5"),
+        Parameter::new("constraints", "E", "Number of constraints [default: as many as variables]"),
+        Parameter::new(
+            "density",
+            "SHARE",
+            "The share of all possible scopes that have a constraint, from 0 to 1",
+        ),
+        Parameter::new("tuples", "T", "Allowed tuples in each table"),
+        Parameter::new(
+            "tightness",
+            "SHARE",
+            "The share of all possible tuples that a table forbids, from 0 to 1 [default: 0.5]",
+        ),
+        Parameter::switch("planted", "Hide a solution: every table allows one random assignment"),
+    ];
+
+    pub(super) fn read(given: &Arguments) -> Result<Self, String> {
+        given.not_both("constraints", "density")?;
+        given.not_both("tuples", "tightness")?;
+        let positive = |name| given.within(name, 1..=u32::MAX as usize);
+        Ok(Self {
+            arity: positive("arity")?,
+            variables: positive("variables")?,
+            domain: positive("domain")?,
+            constraints: given.optional("constraints")?,
+            density: given.share("density")?,
+            tuples: given.optional("tuples")?,
+            tightness: given.share("tightness")?,
+            planted: given.optional("planted")?.unwrap_or(false),
+        })
+    }
+
     fn possible_scopes(&self) -> f64 {
         let (n, k) = (self.variables, self.arity.min(self.variables - self.arity));
         (0..k).fold(1.0, |count, i| count * (n - i) as f64 / (i + 1) as f64).round()

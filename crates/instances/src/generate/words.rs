@@ -8,43 +8,53 @@ use relsieve_model::{Constraint, Domain, Model, Polarity, Relation, Value};
 use relsieve_xcsp::limits;
 use serde::{Deserialize, Serialize};
 
-use super::at_most;
+use super::parameters::{Arguments, Parameter, at_most};
 use super::random::distinct;
 
 /// The letters of made-up words, the likeliest first.
 const VOWELS: &[u8] = b"eaiouy";
 const CONSONANTS: &[u8] = b"srtnldcmpghbfkwvzxjq";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Words {
-    /// Height of the grid
-    #[arg(long, value_name = "R", default_value_t = 4, value_parser = side())]
     rows: usize,
-    /// Width of the grid
-    #[arg(long, value_name = "C", default_value_t = 5, value_parser = side())]
     columns: usize,
-    /// Made-up words of each length [default: 1000]
-    #[arg(long, value_name = "N", conflicts_with = "word_list")]
     words: Option<usize>,
-    /// Take the words from this file, one a line, in place of made-up ones
-    #[arg(long, value_name = "FILE")]
     pub(super) word_list: Option<PathBuf>,
-}
-
-fn side() -> clap::builder::RangedU64ValueParser<usize> {
-    (2..=100).into()
 }
 
 type Word = Vec<char>;
 
 impl Words {
+    pub(super) const PARAMETERS: &[Parameter] = &[
+        Parameter::new("rows", "R", "Height of the grid").or("4"),
+        Parameter::new("columns", "C", "Width of the grid").or("5"),
+        Parameter::new("words", "N", "Made-up words of each length [default: 1000]"),
+        Parameter::new(
+            "word-list",
+            "FILE",
+            "Take the words from this file, one a line, in place of made-up ones",
+        ),
+    ];
+
+    pub(super) fn read(given: &Arguments) -> Result<Self, String> {
+        given.not_both("words", "word-list")?;
+        let side = |name| given.within(name, 2..=100);
+        Ok(Self {
+            rows: side("rows")?,
+            columns: side("columns")?,
+            words: given.optional("words")?,
+            word_list: given.optional("word-list")?,
+        })
+    }
+
     fn count(&self) -> usize {
         self.words.unwrap_or(1000)
     }
 
     pub(super) fn check(&self) -> Result<(), String> {
-        if let Some(path) = &self.word_list {
-            return path.to_str().map(drop).ok_or_else(|| "the list's path is not Unicode".into());
+        if self.word_list.is_some() {
+            return Ok(());
         }
         // Rare words take long to draw, so half of all possible ones is the most.
         let shortest = self.rows.min(self.columns);

@@ -62,6 +62,27 @@ fn a_network_has_as_many_exact_covers_as_solutions() {
 }
 
 #[test]
+fn an_exact_cover_has_the_short_names_and_colours_that_knuths_program_takes() {
+    let less = |most: u64| {
+        let body = "<intension> lt(x[0],x[1]) </intension>";
+        let (start, end) = (XCSP.find("<extension>").unwrap(), XCSP.find("</constraints").unwrap());
+        let text = [&XCSP[..start], body, &XCSP[end..]].concat().replace("[3]", "[2]");
+        (text.replace("0 1", &format!("0..{most}")), most * (most + 1) / 2)
+    };
+    let long =
+        "a_long_name i0 | shared\na_long_name shared:red\ni0 shared:rose\ni0 shared:red\ni0 shared";
+    for (text, count) in [less(10), less(61), less(62), less(130), (long.to_owned(), 1)] {
+        let dlx = text_of(&only(text).export(Target::Dlx, None).unwrap());
+        for word in dlx.lines().filter(|line| !line.starts_with('|')).flat_map(|l| l.split(' ')) {
+            let (name, colour) = word.split_once(':').unwrap_or((word, "c"));
+            assert!(name.len() <= 8 && colour.len() == 1, "{word}");
+        }
+        let mut solver = Solver::new(&dlx.parse().unwrap(), Engine::default());
+        assert_eq!(solver.solve([], Limits::default()).solutions, count);
+    }
+}
+
+#[test]
 fn flatzinc_has_the_tables_and_the_lex_search() {
     let conflicts = XCSP.replace("supports", "conflicts").replace("(1,0,0)(0,1,0)", "(1,*,*)");
     let text = text_of(&only(conflicts).export(Target::Flatzinc, None).unwrap());

@@ -1,8 +1,10 @@
 //! Listing, generating and exporting.
 
+mod clauses;
 mod exporting;
 mod generating;
 mod listing;
+mod merging;
 mod mutations;
 mod saving;
 
@@ -19,6 +21,7 @@ const XCSP: &str = r#"<instance format="XCSP3" type="CSP">
 const SUDOKU: &str =
     "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
 const MINES: &str = "3x2x1\n1FH\n11H\n";
+const CNF: &str = "c made up\np cnf 3 2\n1 -2 0\n2 3 0\n";
 const DLX: &str = "| made up\nA B | X\nA X:1\nB X:1\nB X:2\nA B\n";
 
 fn only(bytes: impl AsRef<[u8]>) -> Instance {

@@ -4,7 +4,7 @@ use relsieve_instances::{Options, list_bytes};
 use relsieve_testkit::Random;
 
 use crate::listing::COMPRESSED;
-use crate::{DLX, MINES, SUDOKU};
+use crate::{CNF, DLX, MINES, SUDOKU};
 
 const TOKENS: &str =
     "0 9 -1 2147483648 9223372036854775807 .. * % %... x ( ) [ ] [] { , | : < > / \" é \n \t \0";
@@ -33,7 +33,7 @@ fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
 fn damage_is_an_error_and_never_a_panic() {
     let grid = SUDOKU.parse::<relsieve_sudoku::Puzzle>().unwrap().grid();
     let xcsp = [include_str!("samples/every-element.xml"), include_str!("samples/version-2.xml")];
-    let texts = xcsp.into_iter().chain([SUDOKU, &grid, MINES, DLX]).map(str::as_bytes);
+    let texts = xcsp.into_iter().chain([SUDOKU, &grid, MINES, DLX, CNF]).map(str::as_bytes);
     let samples = texts.map(|text| (text, 4000)).chain(COMPRESSED.map(|bytes| (bytes, 200)));
     let load = |bytes: &[u8]| list_bytes("damaged", bytes, &Options::default())?[0].model();
     let mut random = Random::new(1);

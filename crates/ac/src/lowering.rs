@@ -33,6 +33,11 @@ impl Network<'_> {
         constraint: &Constraint,
     ) -> Result<(), BuildError> {
         let (rule, scope) = (&constraint.rule, self.scope(constraint));
+        if let Rule::Global(global) = rule
+            && let Some(expr) = scope.definition(global)
+        {
+            return self.post(id, &Constraint::predicate(constraint.scope.clone(), expr));
+        }
         let is_plain =
             matches!(rule, Rule::Table(relation) if relation.polarity() == Polarity::Allowed);
         let is_pair = scope.open_columns().count() <= 2;

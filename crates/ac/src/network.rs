@@ -124,6 +124,7 @@ impl<'a> Network<'a> {
         let rule = match rule {
             Rule::Table(relation) => RuleKey::Shared(Arc::as_ptr(relation).addr()),
             Rule::Automaton(automaton) => RuleKey::Shared(Arc::as_ptr(automaton).addr()),
+            Rule::Global(global) => RuleKey::Shared(Arc::as_ptr(global).addr()),
             Rule::Predicate(expr) => RuleKey::Predicate(expr.clone()),
             Rule::AllDifferent { except } => RuleKey::AllDifferent(except.clone()),
         };

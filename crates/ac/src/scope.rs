@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use relsieve_kernel::Meter;
-use relsieve_model::{Constraint, Domain, Rule, Value, VarId};
+use relsieve_model::{Constraint, Domain, Expr, Global, Interval, Rule, Value, VarId};
 use rustc_hash::FxBuildHasher;
 
 use crate::diagram::{Diagram, Limits};
@@ -36,6 +36,14 @@ impl Scope {
         let mut uses = vec![0; self.vars.len()];
         self.columns.iter().for_each(|&column| uses[column] += 1);
         uses.into_iter().map(|uses| uses > 1).collect()
+    }
+
+    /// A global constraint on this scope as an expression, unless that is too large.
+    pub(crate) fn definition(&self, global: &Global) -> Option<Expr> {
+        /// About 100 MB.
+        const MOST_NODES: usize = 1 << 21;
+        let bounds = |at: usize| Interval::around(self.domains[self.columns[at]].values());
+        global.definition(&bounds, MOST_NODES)
     }
 
     /// The number of assignments, up to `usize::MAX`.

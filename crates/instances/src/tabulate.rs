@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use relsieve_model::{
-    Constraint, ConstraintId, Expr, Interval, Model, Polarity, Relation, Rule, STAR, Value, VarId,
+    Constraint, ConstraintId, Global, Interval, Model, Polarity, Relation, Rule, STAR, Value, VarId,
 };
-use relsieve_xcsp::limits::TABLE_CELLS;
+use relsieve_xcsp::limits::{CONSTRAINT_TERMS, TABLE_CELLS};
 use rustc_hash::FxHashMap;
 
 /// The most work that listing one table may spend on anything but its own rows. A unit is about
@@ -66,7 +66,7 @@ impl<'m> Tabulator<'m> {
             ids.iter().map(|&id| self.model.constraint(id))
         {
             let columns = positions.iter().map(|&var| scope.insert_full(var).0).collect();
-            parts.push(Part { rule, columns });
+            parts.push(Part { rule, columns, definition: None });
         }
         let scope = Vec::from_iter(scope);
         let domains: Vec<_> = scope.iter().map(|&var| self.model.domain(var).values()).collect();
@@ -74,10 +74,11 @@ impl<'m> Tabulator<'m> {
         if let Some(relation) = self.known.get(&shapes) {
             return Ok(Table { scope, relation: relation.clone() });
         }
+        parts.iter_mut().for_each(|part| part.define(&domains));
         let mut lister = Lister { domains: &domains, cells: &mut self.cells, work: 0 };
         let cells = lister
             .allowed(&parts)
-            .map_err(|cause| format!("{}: {cause}", self.model.describe(ids[0])))?;
+            .map_err(|cause| format!("{}: {cause}", self.model.locate(ids[0])))?;
         let relation = Relation::new(Polarity::Allowed, scope.len(), cells);
         self.known.insert(shapes, relation.clone());
         Ok(Table { scope, relation })
@@ -95,15 +96,31 @@ struct Part<'m> {
     rule: &'m Rule,
     /// For each position of the constraint's scope, the column of its variable.
     columns: Vec<usize>,
+    /// For a global constraint, a rule that it implies and that can judge the start of a tuple.
+    definition: Option<Rule>,
 }
 
 impl Part<'_> {
+    fn define(&mut self, domains: &[&[Value]]) {
+        let Rule::Global(global) = self.rule else { return };
+        let bounds = |position: usize| Interval::around(domains[self.columns[position]]);
+        self.definition = match &**global {
+            Global::Circuit { successors, .. } => {
+                Global::AllDifferent { items: successors.items.clone(), except: Vec::new() }
+                    .definition(&bounds, CONSTRAINT_TERMS)
+            }
+            _ => global.definition(&bounds, CONSTRAINT_TERMS),
+        }
+        .map(|expr| Rule::Predicate(expr.into()));
+    }
+
     fn shape(&self, domains: &[&[Value]]) -> Shape {
         Shape {
             rule: match self.rule {
                 Rule::Table(relation) => Ok(Arc::as_ptr(relation).cast()),
                 Rule::Predicate(expr) => Ok(Arc::as_ptr(expr).cast()),
                 Rule::Automaton(automaton) => Ok(Arc::as_ptr(automaton).cast()),
+                Rule::Global(global) => Ok(Arc::as_ptr(global).cast()),
                 Rule::AllDifferent { except } => Err(except.clone()),
             },
             columns: self.columns.clone(),
@@ -113,11 +130,10 @@ impl Part<'_> {
 
     /// The work of testing the start of a tuple.
     fn cost(&self) -> usize {
-        fn operators(expr: &Expr) -> usize {
-            let Expr::Apply(_, operands) = expr else { return 0 };
-            1 + operands.iter().map(operators).sum::<usize>()
+        match self.definition.as_ref().unwrap_or(self.rule) {
+            Rule::Predicate(expr) => expr.size().max(self.columns.len()),
+            _ => self.columns.len(),
         }
-        self.columns.len() + if let Rule::Predicate(expr) = self.rule { operators(expr) } else { 0 }
     }
 }
 
@@ -149,7 +165,7 @@ impl Lister<'_> {
         let supports = tables.iter().position(|table| table.0).map(|at| tables.swap_remove(at).1);
         let is_kept = |start: &[Value]| {
             tables.iter().all(|(allows, rows)| rows.binary_search(&start).is_ok() == *allows)
-                && computed.iter().all(|part| may_allow(part.rule, &part.columns, domains, start))
+                && computed.iter().all(|part| may_allow(part, domains, start))
         };
         if let Some(mut rows) = supports {
             rows.retain(|row| is_kept(row));
@@ -221,21 +237,22 @@ impl Lister<'_> {
 }
 
 /// False only if no allowed tuple has `start` in its first columns. Exact for a whole tuple.
-fn may_allow(rule: &Rule, columns: &[usize], values: &[&[Value]], start: &[Value]) -> bool {
+fn may_allow(part: &Part, values: &[&[Value]], start: &[Value]) -> bool {
+    let (columns, is_whole) = (&part.columns, start.len() == values.len());
+    let rule = part.definition.as_ref().filter(|_| !is_whole).unwrap_or(part.rule);
     let known = || columns.iter().map_while(|&column| start.get(column).copied());
     match rule {
-        Rule::Predicate(expr) if start.len() < values.len() => {
+        Rule::Predicate(expr) if !is_whole => {
             let bounds = |position: usize| {
                 let column = columns[position];
-                let values = start.get(column..=column).unwrap_or(values[column]);
-                let end = |value: Option<&Value>| value.map_or(0, |&value| i64::from(value));
-                Interval::new(end(values.first()), end(values.last()))
+                Interval::around(start.get(column..=column).unwrap_or(values[column]))
             };
             expr.bounds(&bounds).is_none_or(Interval::may_hold)
         }
-        Rule::Automaton(automaton) if start.len() < values.len() => {
+        Rule::Automaton(automaton) if !is_whole => {
             !known().fold(vec![automaton.start()], |at, value| automaton.step(at, value)).is_empty()
         }
+        Rule::Global(_) if !is_whole => true,
         _ => rule.allows(&known().collect::<Vec<_>>()),
     }
 }

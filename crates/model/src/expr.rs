@@ -96,8 +96,30 @@ impl Op {
         }
     }
 
-    /// The operator's value. [`Model::post`](crate::Model::post) has ruled out overflow.
+    /// Whether it is one of `<`, `<=`, `>=`, `>`, `!=` and `=`.
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Op::Lt | Op::Le | Op::Ge | Op::Gt | Op::Ne | Op::Eq)
+    }
+
+    /// Whether its value is always 0 or 1.
+    pub fn is_boolean(self) -> bool {
+        use Op::*;
+        self.is_comparison() || matches!(self, In | Between | Not | And | Or | Xor | Iff | Imp)
+    }
+
+    /// [`Op::apply`], with no allocation for the few operands that most operators have.
     #[inline]
+    pub(crate) fn apply_to(self, operands: impl ExactSizeIterator<Item = i64>) -> i64 {
+        let mut few = [0; 4];
+        let Some(few) = few.get_mut(..operands.len()) else {
+            return self.apply(&operands.collect::<Vec<_>>());
+        };
+        few.iter_mut().zip(operands).for_each(|(place, operand)| *place = operand);
+        self.apply(few)
+    }
+
+    /// The operator's value. [`Model::post`](crate::Model::post) has ruled out overflow.
+    #[inline(always)]
     pub fn apply(self, operands: &[i64]) -> i64 {
         use Op::*;
         let (a, rest) = (operands[0], &operands[1..]);
@@ -144,10 +166,101 @@ pub(crate) fn power(base: i64, exponent: i64) -> Option<i64> {
     base.checked_pow(u32::try_from(exponent).ok()?)
 }
 
+impl From<i64> for Expr {
+    fn from(number: i64) -> Self {
+        Self::Const(number)
+    }
+}
+
 impl Expr {
     /// `op` applied to `operands`.
     pub fn apply(op: Op, operands: impl IntoIterator<Item = Expr>) -> Self {
         Self::Apply(op, operands.into_iter().collect())
+    }
+
+    /// The conjunction of any number of truth values.
+    pub fn all(operands: impl IntoIterator<Item = Expr>) -> Self {
+        Self::fold(Op::And, 1, operands)
+    }
+
+    /// The disjunction of any number of truth values.
+    pub fn any(operands: impl IntoIterator<Item = Expr>) -> Self {
+        Self::fold(Op::Or, 0, operands)
+    }
+
+    /// The sum of any number of terms.
+    pub fn sum(operands: impl IntoIterator<Item = Expr>) -> Self {
+        Self::fold(Op::Add, 0, operands)
+    }
+
+    fn fold(op: Op, of_none: i64, operands: impl IntoIterator<Item = Expr>) -> Self {
+        let mut operands = Vec::from_iter(operands);
+        match operands.len() {
+            0 => Self::Const(of_none),
+            1 => operands.remove(0),
+            _ => Self::Apply(op, operands),
+        }
+    }
+
+    /// The expression times a coefficient.
+    pub fn times(self, coefficient: &Expr) -> Self {
+        match coefficient {
+            Self::Const(1) => self,
+            _ => Self::apply(Op::Mul, [coefficient.clone(), self]),
+        }
+    }
+
+    /// True if the expression equals one of the `members`.
+    pub fn among(self, members: &[Expr]) -> Self {
+        let op = if members.len() == 1 { Op::Eq } else { Op::In };
+        Self::apply(op, [self].into_iter().chain(members.iter().cloned()))
+    }
+
+    /// True if the expression is not.
+    pub fn negated(self) -> Self {
+        Self::apply(Op::Not, [self])
+    }
+
+    /// An expression that is true where this one is defined; `None` if its form says it always is.
+    pub fn definedness(&self) -> Option<Self> {
+        self.may_be_undefined().then(|| Self::apply(Op::Eq, [self.clone(), self.clone()]))
+    }
+
+    /// Whether its operators could make it [`UNDEFINED`].
+    pub fn may_be_undefined(&self) -> bool {
+        match self {
+            Self::Apply(Op::Div | Op::Mod | Op::Pow | Op::Element, _) => true,
+            Self::Apply(op, operands) => {
+                !op.is_boolean() && operands.iter().any(Self::may_be_undefined)
+            }
+            _ => false,
+        }
+    }
+
+    /// The number of operators and operands.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Apply(_, operands) => 1 + operands.iter().map(Self::size).sum::<usize>(),
+            _ => 1,
+        }
+    }
+
+    /// Calls `visit` with each position that it reads, from left to right, repeats included.
+    pub fn for_each_position(&self, visit: &mut impl FnMut(usize)) {
+        match self {
+            Self::Const(_) => {}
+            Self::Arg(position) => visit(*position),
+            Self::Apply(_, operands) => operands.iter().for_each(|e| e.for_each_position(visit)),
+        }
+    }
+
+    /// Replaces each position that it reads, from left to right.
+    pub fn renumber(&mut self, new: &mut impl FnMut(usize) -> usize) {
+        match self {
+            Self::Const(_) => {}
+            Self::Arg(position) => *position = new(*position),
+            Self::Apply(_, operands) => operands.iter_mut().for_each(|e| e.renumber(new)),
+        }
     }
 
     /// The value when the scope takes the values of `tuple`.
@@ -155,8 +268,9 @@ impl Expr {
         match self {
             Self::Const(value) => *value,
             Self::Arg(position) => i64::from(tuple[*position]),
-            Self::Apply(op, operands) => op
-                .apply(&operands.iter().map(|operand| operand.evaluate(tuple)).collect::<Vec<_>>()),
+            Self::Apply(op, operands) => {
+                op.apply_to(operands.iter().map(|operand| operand.evaluate(tuple)))
+            }
         }
     }
 

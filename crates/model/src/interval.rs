@@ -1,7 +1,7 @@
 //! Interval arithmetic: what an expression can be, given bounds on its variables.
 
 use crate::expr::power;
-use crate::{Expr, Op, UNDEFINED};
+use crate::{Expr, Op, UNDEFINED, Value};
 
 /// Bounds that hold every value that an expression can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +20,24 @@ impl Interval {
         Self { min, max, partial: false }
     }
 
+    /// From the first of these sorted values to the last; 0 if there is none.
+    pub fn around(values: &[Value]) -> Self {
+        let end = |value: Option<&Value>| value.map_or(0, |&value| i64::from(value));
+        Self::new(end(values.first()), end(values.last()))
+    }
+
     /// Whether some value in it counts as true.
     pub fn may_hold(self) -> bool {
         self.min != 0 || self.max != 0
     }
 
-    fn must_hold(self) -> bool {
+    /// Whether every value in it counts as true.
+    pub fn must_hold(self) -> bool {
         !self.partial && !self.holds_zero()
     }
 
-    fn holds_zero(self) -> bool {
+    /// Whether 0 is between its ends.
+    pub fn holds_zero(self) -> bool {
         self.min <= 0 && 0 <= self.max
     }
 
@@ -37,11 +45,13 @@ impl Interval {
         self.min <= other.max && other.min <= self.max
     }
 
-    fn point(self) -> Option<i64> {
+    /// Its value, if it has just one.
+    pub fn point(self) -> Option<i64> {
         (self.min == self.max && !self.partial).then_some(self.min)
     }
 
-    fn magnitude(self) -> i64 {
+    /// The greatest absolute value.
+    pub fn magnitude(self) -> i64 {
         self.min.abs().max(self.max.abs())
     }
 
@@ -49,7 +59,8 @@ impl Interval {
         Self::new(i64::from(must), i64::from(may))
     }
 
-    fn hull(self, other: Self) -> Self {
+    /// The least interval that holds both.
+    pub fn hull(self, other: Self) -> Self {
         let partial = self.partial || other.partial;
         Self { min: self.min.min(other.min), max: self.max.max(other.max), partial }
     }
@@ -76,13 +87,29 @@ impl Expr {
             Self::Apply(op, operands) => {
                 let operands: Option<Vec<_>> =
                     operands.iter().map(|operand| operand.bounds(of_position)).collect();
-                apply(*op, &operands?)
+                op.bounds(&operands?)
             }
         }
     }
 }
 
-fn apply(op: Op, operands: &[Interval]) -> Option<Interval> {
+impl Op {
+    /// Bounds on the value, given bounds on each operand. `None` if it may leave 64 bits.
+    #[inline]
+    pub fn bounds(self, operands: &[Interval]) -> Option<Interval> {
+        let estimate = estimate(self, operands)?;
+        if estimate.point().is_some() || operands.iter().any(|operand| operand.point().is_none()) {
+            return Some(estimate);
+        }
+        Some(match self.apply_to(operands.iter().map(|operand| operand.min)) {
+            UNDEFINED => Interval { partial: true, ..estimate },
+            value => Interval::new(value, value),
+        })
+    }
+}
+
+#[inline]
+fn estimate(op: Op, operands: &[Interval]) -> Option<Interval> {
     use Op::*;
     let (a, rest) = (operands[0], &operands[1..]);
     let partial = operands.iter().any(|operand| operand.partial);
@@ -93,7 +120,7 @@ fn apply(op: Op, operands: &[Interval]) -> Option<Interval> {
         ..bounds
     };
     let symmetric = |magnitude: i64| Interval::new(-magnitude, magnitude);
-    let estimate = match op {
+    Some(match op {
         Neg => arithmetic(Interval::new(-a.max, -a.min), false),
         Abs => arithmetic(a.abs(), false),
         Sqr => arithmetic(a.abs().corners(a.abs(), i64::checked_mul)?, false),
@@ -105,6 +132,9 @@ fn apply(op: Op, operands: &[Interval]) -> Option<Interval> {
         Dist => arithmetic(fold(i64::checked_sub)?.abs(), false),
         Div if rest[0].holds_zero() => arithmetic(symmetric(a.magnitude()), true),
         Div => arithmetic(fold(i64::checked_div)?, false),
+        Mod if a.min >= 0 && rest[0].min > 0 => {
+            arithmetic(Interval::new(0, a.max.min(rest[0].max - 1)), false)
+        }
         Mod => arithmetic(symmetric(a.magnitude().min(rest[0].magnitude())), rest[0].holds_zero()),
         Pow => {
             let largest = power(a.magnitude().max(1), rest[0].max.max(0))?;
@@ -117,7 +147,10 @@ fn apply(op: Op, operands: &[Interval]) -> Option<Interval> {
         Ne => compare(!a.meets(rest[0]), true),
         Eq => compare(false, rest.iter().all(|&b| a.meets(b))),
         In => compare(false, rest.iter().any(|&b| a.meets(b))),
-        Between => compare(false, a.max >= rest[0].min && a.min <= rest[1].max),
+        Between => compare(
+            a.min >= rest[0].max && a.max <= rest[1].min,
+            a.max >= rest[0].min && a.min <= rest[1].max,
+        ),
         Not => Interval::truth(!a.may_hold(), !a.must_hold()),
         And => Interval::truth(
             operands.iter().all(|b| b.must_hold()),
@@ -141,11 +174,5 @@ fn apply(op: Op, operands: &[Interval]) -> Option<Interval> {
             let hull = reachable.iter().fold(reachable[0], |hull, &item| hull.hull(item));
             Interval { partial: hull.partial || a.partial || a.min < 0 || a.max > last, ..hull }
         }
-    };
-    let points: Option<Vec<i64>> = operands.iter().map(|operand| operand.point()).collect();
-    Some(match points.map(|points| op.apply(&points)) {
-        Some(UNDEFINED) => Interval { partial: true, ..estimate },
-        Some(value) => Interval::new(value, value),
-        None => estimate,
     })
 }

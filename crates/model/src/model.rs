@@ -58,6 +58,9 @@ pub enum ModelError {
     /// An expression is not well formed.
     #[error("an operator has the wrong number of operands, or a position is outside the scope")]
     Malformed,
+    /// The parts of a global constraint do not fit together.
+    #[error("it needs {0}")]
+    Shape(&'static str),
     /// An expression is too large to compute.
     #[error("the expression can take values beyond 64 bits")]
     Overflow,
@@ -83,6 +86,7 @@ pub struct Model {
     variables: Vec<Variable>,
     constraints: Vec<Constraint>,
     symbols: Vec<String>,
+    value_names: Vec<String>,
     denial: Option<Denial>,
 }
 
@@ -90,6 +94,12 @@ impl Model {
     /// A model with no variables.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A model with the same symbols and wording, and no variables.
+    pub fn empty_like(&self) -> Self {
+        let (symbols, value_names) = (self.symbols.clone(), self.value_names.clone());
+        Self { symbols, value_names, denial: self.denial, ..Self::default() }
     }
 
     /// Declares an integer variable.
@@ -106,6 +116,11 @@ impl Model {
     /// Names the values of symbolic variables: the value `n` is `symbols[n]`.
     pub fn set_symbols(&mut self, symbols: Vec<String>) {
         self.symbols = symbols;
+    }
+
+    /// Names integer values for [`Model::say`]: the value `n` is `names[n]`.
+    pub fn set_value_names(&mut self, names: Vec<String>) {
+        self.value_names = names;
     }
 
     /// Replaces the default wording of [`Model::deny`].
@@ -136,6 +151,9 @@ impl Model {
                 expr.bounds(&|position| self.bounds(scope[position]))
                     .ok_or(ModelError::Overflow)?;
             }
+            Rule::Global(global) => {
+                global.validate(scope.len(), &|position| self.bounds(scope[position]))?;
+            }
             _ => {}
         }
         self.constraints.push(constraint);
@@ -148,9 +166,7 @@ impl Model {
     }
 
     fn bounds(&self, var: VarId) -> Interval {
-        let values = self.domain(var).values();
-        let end = |value: Option<&Value>| value.map_or(0, |&value| i64::from(value));
-        Interval::new(end(values.first()), end(values.last()))
+        Interval::around(self.domain(var).values())
     }
 
     /// The variables, in order of declaration.
@@ -205,11 +221,26 @@ impl Model {
         self.symbol(var, value).map_or_else(|| value.to_string(), str::to_owned)
     }
 
+    /// A value as sentences name it. Files and JSON use [`Model::spell`].
+    pub fn say(&self, var: VarId, value: Value) -> String {
+        let name = usize::try_from(value).ok().and_then(|number| self.value_names.get(number));
+        name.cloned().unwrap_or_else(|| self.spell(var, value))
+    }
+
+    /// Says that `var` takes `value`. A model with a [`Denial`] of its own has 0/1 variables, so
+    /// there it denies the other value.
+    pub fn affirm(&self, var: VarId, value: Value) -> String {
+        match self.denial {
+            Some(denial) => denial(self, var, 1 - value),
+            None => format!("{} = {}", self.name(var), self.say(var, value)),
+        }
+    }
+
     /// Says that `var` does not take `value`, such as "r3c4 is not 7".
     pub fn deny(&self, var: VarId, value: Value) -> String {
         match self.denial {
             Some(denial) => denial(self, var, value),
-            None => format!("{} is not {}", self.name(var), self.spell(var, value)),
+            None => format!("{} is not {}", self.name(var), self.say(var, value)),
         }
     }
 
@@ -222,6 +253,14 @@ impl Model {
             let more = if scope.len() > SHOWN { ", ..." } else { "" };
             format!("c{}({}{more})", id.0, names.join(", "))
         })
+    }
+
+    /// [`Model::describe`] after the constraint's kind and line, for a message that refuses it:
+    /// "the sum on line 12, c3(x, y)".
+    pub fn locate(&self, id: ConstraintId) -> String {
+        let constraint = self.constraint(id);
+        let line = constraint.origin.map(|origin| format!(" on line {},", origin.line));
+        format!("the {}{} {}", constraint.kind(), line.unwrap_or_default(), self.describe(id))
     }
 
     /// Checks that `values`, one for each variable, is a solution.

@@ -41,6 +41,7 @@ fn show_rule(rule: &Rule, names: &[&str]) -> String {
         }
         Rule::AllDifferent { except } => format!("allDifferent except {except:?}"),
         Rule::Predicate(expr) => show_expr(expr, names),
+        Rule::Global(global) => format!("{global:?}"),
         Rule::Automaton(automaton) => {
             let moves = automaton.transitions().iter();
             let moves: String = moves.map(|t| row(&[t.from as _, t.value, t.to as _])).collect();

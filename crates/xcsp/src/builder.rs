@@ -1,15 +1,17 @@
 //! The model under construction: its names, what its constraints share, and its budgets.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use relsieve_model::{
-    Constraint, Domain, Expr, Model, Polarity, Relation, Rule, Value, VarId, Variable,
+    Constraint, Domain, Expr, Global, Model, Origin, Polarity, Relation, Rule, Value, VarId,
+    Variable,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::cursor::Cursor;
-use crate::domains::Ranges;
+use crate::domains::{Ranges, as_value};
 use crate::error::{Fault, Result, excerpt};
 use crate::limits::{self, Budget};
 
@@ -17,6 +19,8 @@ use crate::limits::{self, Budget};
 pub enum Declared {
     Variable(VarId),
     Array(Box<Array>),
+    /// A `<domain>` that has an id, and whether it is symbolic.
+    Domain(Domain, bool),
 }
 
 /// Cells in row-major order. A cell with no domain is not a variable.
@@ -34,9 +38,12 @@ pub struct Builder {
     pub terms: TermBudget,
     /// The label of the constraints that are posted next.
     pub label: Option<String>,
+    /// Where the file states them.
+    pub origin: Option<Origin>,
     symbols: IndexSet<String, FxBuildHasher>,
     domains: FxHashMap<Ranges, Domain>,
     expressions: FxHashSet<Arc<Expr>>,
+    globals: FxHashSet<Arc<Global>>,
     small_relations: FxHashSet<Arc<Relation>>,
     /// For each variable, where it stands in the scope that is being gathered, if it does.
     positions: Vec<usize>,
@@ -62,11 +69,18 @@ impl TermBudget {
     }
 }
 
-/// The number of operators and operands.
-pub fn size(expr: &Expr) -> usize {
+pub fn as_variable(expr: &Expr) -> Option<VarId> {
     match expr {
-        Expr::Apply(_, operands) => 1 + operands.iter().map(size).sum::<usize>(),
-        _ => 1,
+        Expr::Arg(number) => Some(VarId(*number as u32)),
+        _ => None,
+    }
+}
+
+/// The known value that equals this one, and whether this one has just become it.
+fn share<T: Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: Arc<T>) -> (Arc<T>, bool) {
+    match known.get(&value) {
+        Some(shared) => (shared.clone(), false),
+        None => (value.clone(), known.insert(value)),
     }
 }
 
@@ -91,9 +105,11 @@ impl Builder {
                 in_file: Budget::new(limits::TERMS, "terms in all constraints"),
             },
             label: None,
+            origin: None,
             symbols: IndexSet::default(),
             domains: FxHashMap::default(),
             expressions: FxHashSet::default(),
+            globals: FxHashSet::default(),
             small_relations: FxHashSet::default(),
             positions: Vec::new(),
             domain_values: Budget::new(limits::DOMAIN_VALUES, "values in all different domains"),
@@ -136,6 +152,14 @@ impl Builder {
         self.symbols.get_index_of(symbol).map(|number| number as Value)
     }
 
+    /// A term of XCSP 2, where a name comes before a number that is spelled the same.
+    pub fn variable_or_number(&self, word: &str) -> Option<Expr> {
+        match self.names.get(word) {
+            Some(Declared::Variable(var)) => Some(Expr::Arg(var.index())),
+            _ => word.parse().ok().map(Expr::Const),
+        }
+    }
+
     pub fn is_symbolic(&self, var: VarId) -> bool {
         self.model.variables()[var.index()].symbolic
     }
@@ -155,7 +179,12 @@ impl Builder {
 
     pub fn post(&mut self, scope: Vec<VarId>, rule: Rule) -> Result<()> {
         limits::at_most(self.model.constraints().len() + 1, limits::CONSTRAINTS, "constraints")?;
-        self.model.post(Constraint { scope, rule, label: self.label.clone() })?;
+        self.model.post(Constraint {
+            scope,
+            rule,
+            label: self.label.clone(),
+            origin: self.origin,
+        })?;
         self.terms.in_constraint.reset();
         Ok(())
     }
@@ -169,10 +198,7 @@ impl Builder {
     ) -> Result<()> {
         self.cells.spend(cells.len())?;
         let relation = Relation::new(polarity, scope.len(), cells);
-        let shared = self.small_relations.get(&relation).cloned().unwrap_or_else(|| {
-            self.small_relations.insert(relation.clone());
-            relation
-        });
+        let (shared, _) = share(&mut self.small_relations, relation);
         self.post(scope, Rule::Table(shared))
     }
 
@@ -183,32 +209,45 @@ impl Builder {
 
     /// The same, on the variables of `stated` first, whether or not the expression uses them.
     pub fn post_predicate_on(&mut self, stated: &[VarId], mut expr: Expr) -> Result<()> {
+        let scope = self.number_by_position(stated, [&mut expr]);
+        let (expr, is_new) = share(&mut self.expressions, Arc::new(expr));
+        self.expression_nodes.spend(if is_new { expr.size() } else { 0 })?;
+        self.post(scope, Rule::Predicate(expr))
+    }
+
+    /// Posts a global constraint whose `Arg`s number the model's variables. Its scope starts with
+    /// `stated`, unless it is allDifferent on plain variables.
+    pub fn post_global(&mut self, stated: &[VarId], mut global: Global) -> Result<()> {
+        if let Global::AllDifferent { items, except } = &global
+            && let Some(scope) = items.iter().map(as_variable).collect()
+        {
+            self.terms.spend(except.len())?;
+            let except = except.iter().copied().filter_map(as_value).collect();
+            return self.post(scope, Rule::AllDifferent { except });
+        }
+        let scope = self.number_by_position(stated, global.terms_mut());
+        let (global, is_new) = share(&mut self.globals, Arc::new(global));
+        if is_new {
+            self.expression_nodes.spend(global.terms().into_iter().map(Expr::size).sum())?;
+        }
+        self.post(scope, Rule::Global(global))
+    }
+
+    /// Gathers the scope of some terms, and makes their `Arg`s positions in it.
+    fn number_by_position<'e>(
+        &mut self,
+        stated: &[VarId],
+        terms: impl IntoIterator<Item = &'e mut Expr>,
+    ) -> Vec<VarId> {
         self.positions.resize(self.model.variables().len(), 0);
         let mut scope = Vec::new();
         for &var in stated {
             self.position_in(&mut scope, var);
         }
-        self.number_by_position(&mut expr, &mut scope);
-        let shared = match self.expressions.get(&expr) {
-            Some(shared) => shared.clone(),
-            None => {
-                self.expression_nodes.spend(size(&expr))?;
-                let shared = Arc::new(expr);
-                self.expressions.insert(shared.clone());
-                shared
-            }
-        };
-        self.post(scope, Rule::Predicate(shared))
-    }
-
-    fn number_by_position(&mut self, expr: &mut Expr, scope: &mut Vec<VarId>) {
-        match expr {
-            Expr::Const(_) => {}
-            Expr::Arg(number) => *number = self.position_in(scope, VarId(*number as u32)),
-            Expr::Apply(_, operands) => {
-                operands.iter_mut().for_each(|operand| self.number_by_position(operand, scope));
-            }
+        for term in terms {
+            term.renumber(&mut |number| self.position_in(&mut scope, VarId(number as u32)));
         }
+        scope
     }
 
     fn position_in(&mut self, scope: &mut Vec<VarId>, var: VarId) -> usize {

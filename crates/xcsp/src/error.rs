@@ -52,6 +52,11 @@ impl Fault {
         Self::new(ErrorKind::Unsupported, format!("{what} is not supported"))
     }
 
+    pub fn optimisation() -> Self {
+        let message = "this is an optimisation problem; relsieve solves satisfaction problems only";
+        Self::new(ErrorKind::Unsupported, message.to_owned())
+    }
+
     pub fn too_large(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::TooLarge, message.into())
     }
@@ -85,7 +90,9 @@ impl From<ModelError> for Fault {
 }
 
 pub(crate) fn line_ends(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte == b'\n').count()
+    // Summing short runs in a byte lets the compiler use whole vectors.
+    let in_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    bytes.chunks(128).map(|run| usize::from(in_run(run))).sum()
 }
 
 /// The start of a user's text, short and with no control characters, to quote in a message.

@@ -1,12 +1,12 @@
 //! Lists, slices of arrays, expressions and conditions. An `Arg` here numbers a model's variable.
 
-use relsieve_model::{Expr, VarId};
+use relsieve_model::{Condition, Expr, Set, VarId};
 
-use crate::builder::{Array, Builder, Declared, size, undeclared};
+use crate::builder::{Array, Builder, Declared, as_variable, undeclared};
 use crate::cursor::Cursor;
 use crate::error::{Fault, Result, excerpt};
 use crate::limits;
-use crate::operators::{self, Condition, Set};
+use crate::operators;
 use crate::xml::Element;
 
 /// One item of a list.
@@ -45,13 +45,6 @@ pub fn variable_term(var: VarId) -> Term {
     Term::Expr(Expr::Arg(var.index()))
 }
 
-pub fn as_variable(expr: &Expr) -> Option<VarId> {
-    match expr {
-        Expr::Arg(number) => Some(VarId(*number as u32)),
-        _ => None,
-    }
-}
-
 impl Term {
     pub fn into_expr(self) -> Result<Expr> {
         match self {
@@ -62,9 +55,9 @@ impl Term {
 
     fn size(&self) -> usize {
         match self {
-            Self::Expr(expr) => size(expr),
-            Self::Set(set) => set.size(),
-            Self::Star => 1,
+            Self::Expr(expr) => expr.size(),
+            Self::Set(Set::Members(members)) => 1 + members.iter().map(Expr::size).sum::<usize>(),
+            Self::Set(Set::Range(..)) | Self::Star => 1,
         }
     }
 }
@@ -138,16 +131,47 @@ impl Parser<'_> {
         Err(element.blame(fault))
     }
 
+    /// The items of an element's text, which must be one for each of `count` terms.
+    pub fn one_for_each(
+        &mut self,
+        element: &Element,
+        count: usize,
+        what: &str,
+    ) -> Result<Vec<Expr>> {
+        let items = self.expressions(element)?;
+        if items.len() != count {
+            return Err(Fault::malformed(format!("{} {what} for {count} terms", items.len())));
+        }
+        Ok(items)
+    }
+
+    /// The values in a part that may be absent.
+    pub fn numbers(&mut self, part: Option<&Element>) -> Result<Vec<i64>> {
+        let Some(part) = part else { return Ok(Vec::new()) };
+        let number = |item| match item {
+            Expr::Const(number) => Ok(number),
+            _ => Err(part.blame(Fault::malformed("it holds something other than a value"))),
+        };
+        self.expressions(part)?.into_iter().map(number).collect()
+    }
+
     /// `(operator,operand)`
     pub fn condition(&mut self, element: &Element) -> Result<Condition> {
-        self.scan(element, |parser, cursor| {
-            cursor.expect("(")?;
-            let name = cursor.word()?;
-            cursor.expect(",")?;
-            let operand = parser.single(cursor)?;
-            cursor.expect(")")?;
-            condition(name, operand)
-        })
+        self.scan(element, Self::next_condition)
+    }
+
+    /// Any number of conditions.
+    pub fn conditions(&mut self, element: &Element) -> Result<Vec<Condition>> {
+        self.scan(element, |parser, cursor| cursor.all(|cursor| parser.next_condition(cursor)))
+    }
+
+    fn next_condition(&mut self, cursor: &mut Cursor) -> Result<Condition> {
+        cursor.expect("(")?;
+        let name = cursor.word()?;
+        cursor.expect(",")?;
+        let operand = self.single(cursor)?;
+        cursor.expect(")")?;
+        condition(name, operand)
     }
 
     /// Rows of equal length, written `(a,b)(c,d)` or as a slice with two free dimensions.
@@ -303,7 +327,7 @@ impl Parser<'_> {
                     out.extend(cells.map(variable_term));
                 }
             }
-            None => {
+            Some(Declared::Domain(..)) | None => {
                 let truth = || name.parse::<bool>().ok().map(i32::from);
                 let value = self.builder.symbol(name).or_else(truth);
                 out.push(Term::Expr(Expr::Const(value.ok_or_else(|| undeclared(name))?.into())));
@@ -319,7 +343,10 @@ impl Parser<'_> {
             "in" | "notin" => {
                 let wrong = |_| Fault::malformed(format!("`{name}` takes two operands"));
                 let [item, set] = <[Term; 2]>::try_from(operands).map_err(wrong)?;
-                Term::Expr(condition(name, set)?.on(item.into_expr()?, budget)?)
+                let item = item.into_expr()?;
+                // `notin` copies an item that may be undefined, twice, to test that it is not.
+                budget.spend(if item.may_be_undefined() { 2 * item.size() } else { 0 })?;
+                Term::Expr(condition(name, set)?.on(item))
             }
             _ => {
                 let op = operators::named(name)?;
@@ -341,7 +368,7 @@ fn condition(name: &str, operand: Term) -> Result<Condition> {
         ("notin", Term::Set(set)) => Ok(Condition::NotIn(set)),
         ("in" | "notin", _) => Err(Fault::malformed(format!("`{name}` needs a set or a range"))),
         (_, operand) => match operators::named(name)? {
-            op if operators::is_comparison(op) => Ok(Condition::Compare(op, operand.into_expr()?)),
+            op if op.is_comparison() => Ok(Condition::Compare(op, operand.into_expr()?)),
             _ => Err(Fault::malformed(format!("`{name}` is not a comparison"))),
         },
     }

@@ -13,6 +13,8 @@ use crate::limits::{self, Budget};
 pub struct Document<'a> {
     source: &'a str,
     reader: Reader<&'a [u8]>,
+    /// The last offset whose line was asked for, and that line.
+    last_line: (usize, usize),
 }
 
 /// An element. It has no text and no children until [`Document::complete`] has read them.
@@ -23,6 +25,8 @@ pub struct Element<'a> {
     pub children: Vec<Element<'a>>,
     /// Where it starts in the document, which also identifies it.
     pub offset: usize,
+    /// How much of its parent's text comes before it.
+    pub place_in_text: usize,
     text_offset: usize,
 }
 
@@ -39,7 +43,15 @@ impl<'a> Document<'a> {
         let source = source.trim_start_matches('\u{feff}');
         let mut reader = Reader::from_str(source);
         reader.config_mut().expand_empty_elements = true;
-        Self { source, reader }
+        Self { source, reader, last_line: (0, 1) }
+    }
+
+    /// The line of an element. Elements must be asked for in the document's order.
+    pub fn line_of(&mut self, element: &Element) -> usize {
+        let (offset, line) = self.last_line;
+        let passed = &self.source.as_bytes()[offset..element.offset];
+        self.last_line = (element.offset, line + line_ends(passed));
+        self.last_line.1
     }
 
     fn position(&self) -> usize {
@@ -60,7 +72,15 @@ impl<'a> Document<'a> {
                     let name = &content[..tag.name().into_inner().len()];
                     let attributes = attributes(content, name).map_err(|error| bad_xml(&error))?;
                     let (text, children, text_offset) = ("".into(), Vec::new(), self.position());
-                    Node::Open(Element { name, attributes, text, children, offset, text_offset })
+                    Node::Open(Element {
+                        name,
+                        attributes,
+                        text,
+                        children,
+                        offset,
+                        place_in_text: 0,
+                        text_offset,
+                    })
                 }
                 Event::Text(text) => Node::Text(text.into_inner()),
                 Event::CData(text) => Node::Text(text.into_inner()),
@@ -130,7 +150,8 @@ impl<'a> Document<'a> {
         loop {
             let offset = self.position();
             match self.node()? {
-                Node::Open(child) => {
+                Node::Open(mut child) => {
+                    child.place_in_text = current.text.len();
                     let room = parts.spend(1).and(limits::check_depth(ancestors.len() + 1));
                     room.map_err(|fault| child.blame(fault))?;
                     ancestors.push(std::mem::replace(&mut current, child));

@@ -4,6 +4,7 @@
 //! same state share a node, so a sum or an automaton stays small where its table would not.
 
 mod automaton;
+mod circuit;
 mod distinct;
 mod program;
 mod rows;
@@ -11,7 +12,7 @@ mod segment;
 
 use indexmap::IndexSet;
 use relsieve_kernel::{Interrupted, Meter};
-use relsieve_model::{Domain, Rule};
+use relsieve_model::{Domain, Global, Rule};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Scope;
@@ -106,6 +107,13 @@ impl Diagram {
             }
             Rule::Predicate(expr) => {
                 unfold(program::Program::new(expr, scope), scope, limits, meter)
+            }
+            Rule::Global(global) if let Global::Circuit { successors, size } = &**global => {
+                unfold(circuit::Paths::new(successors, size.as_ref(), scope), scope, limits, meter)
+            }
+            Rule::Global(global) => {
+                let Some(expr) = scope.definition(global) else { return Ok(None) };
+                unfold(program::Program::new(&expr, scope), scope, limits, meter)
             }
             Rule::Automaton(automaton) => {
                 unfold(automaton::Reader::new(automaton, scope), scope, limits, meter)

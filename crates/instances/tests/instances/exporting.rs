@@ -100,5 +100,5 @@ solve :: int_search([v0_x_0,v1_x_1,v2_x_2], input_order, indomain_min, complete)
 fn a_constraint_with_too_many_tuples_is_refused_by_name() {
     let wide = XCSP.replace("0 1", "0..999").replace("<extension>", "<extension id='wide'>");
     let error = only(wide.replace("supports", "conflicts")).export(Target::Flatzinc, None).err();
-    assert!(error.is_some_and(|error| error.is_unsupported() && error.cause.starts_with("wide: ")));
+    assert!(error.is_some_and(|error| error.is_unsupported() && error.cause.contains(" wide: ")));
 }

@@ -1,54 +1,35 @@
-//! `<allDifferent>`, `<allEqual>` and `<ordered>`.
+//! `<allDifferent>`, `<allEqual>`, `<ordered>`, `<lex>` and `<precedence>`.
 
-use relsieve_model::{Expr, Op, Rule, Value};
+use relsieve_model::{Domain, Expr, Global, Op};
+use rustc_hash::FxHashSet;
 
-use crate::builder::Builder;
-use crate::domains::as_value;
 use crate::error::{Fault, Result, excerpt};
-use crate::operators::{self, all, any, copies, pairwise};
-use crate::terms::{Parser, as_variable};
+use crate::operators::{self, copies, pairwise};
+use crate::terms::Parser;
 use crate::xml::{Element, required};
+
+fn columns(rows: &[Vec<Expr>]) -> Vec<Vec<Expr>> {
+    (0..rows[0].len()).map(|at| rows.iter().map(|row| row[at].clone()).collect()).collect()
+}
 
 pub fn all_different(parser: &mut Parser, element: &Element) -> Result<()> {
     if element.children.iter().filter(|child| child.name == "list").count() > 1 {
         return different_lists(parser, element);
     }
     let [list, matrix, except] = element.parts_or_text(["list", "matrix", "except"])?;
-    let except = exceptions(parser, except)?;
-    match (list, matrix) {
-        (Some(list), None) => {
-            let items = parser.expressions(list)?;
-            post_different(parser.builder, &items, &except)
-        }
+    let except = parser.numbers(except)?;
+    let lines = match (list, matrix) {
+        (Some(list), None) => vec![parser.expressions(list)?],
         (None, Some(matrix)) => {
             let rows = parser.matrix(matrix)?;
-            let column = |index: usize| rows.iter().map(|row| row[index].clone()).collect();
-            let columns: Vec<_> = (0..rows[0].len()).map(column).collect();
-            let mut lines = rows.iter().chain(&columns);
-            lines.try_for_each(|line| post_different(parser.builder, line, &except))
+            let columns = columns(&rows);
+            [rows, columns].concat()
         }
-        _ => Err(Fault::malformed("it needs either <list> or <matrix>")),
-    }
-}
-
-fn exceptions(parser: &mut Parser, except: Option<&Element>) -> Result<Vec<Expr>> {
-    except.map_or(Ok(Vec::new()), |except| parser.expressions(except))
-}
-
-fn post_different(builder: &mut Builder, items: &[Expr], except: &[Expr]) -> Result<()> {
-    let constant = |expr: &Expr| match expr {
-        Expr::Const(number) => Some(as_value(*number)),
-        _ => None,
+        _ => return Err(Fault::malformed("it needs either <list> or <matrix>")),
     };
-    let scope: Option<Vec<_>> = items.iter().map(as_variable).collect();
-    let values: Option<Vec<Option<Value>>> = except.iter().map(constant).collect();
-    if let (Some(scope), Some(values)) = (scope, values) {
-        builder.terms.spend(values.len())?;
-        return builder
-            .post(scope, Rule::AllDifferent { except: values.into_iter().flatten().collect() });
-    }
-    let expr = pairwise(Op::Ne, items, except, &mut builder.terms)?;
-    builder.post_predicate(expr)
+    lines.into_iter().try_for_each(|items| {
+        parser.builder.post_global(&[], Global::AllDifferent { items, except: except.clone() })
+    })
 }
 
 /// One constraint for each pair of lists: they differ somewhere, or spell an excepted tuple.
@@ -75,9 +56,9 @@ fn different_lists(parser: &mut Parser, element: &Element) -> Result<()> {
             };
             let mut ways = compare(Op::Ne, second)?;
             for tuple in &except {
-                ways.push(all(compare(Op::Eq, tuple)?));
+                ways.push(Expr::all(compare(Op::Eq, tuple)?));
             }
-            builder.post_predicate(any(ways))?;
+            builder.post_predicate(Expr::any(ways))?;
         }
     }
     Ok(())
@@ -86,7 +67,7 @@ fn different_lists(parser: &mut Parser, element: &Element) -> Result<()> {
 pub fn all_equal(parser: &mut Parser, element: &Element) -> Result<()> {
     let [list, except] = element.parts_or_text(["list", "except"])?;
     let items = parser.expressions(required(list, "list")?)?;
-    let except = exceptions(parser, except)?;
+    let except = Vec::from_iter(parser.numbers(except)?.into_iter().map(Expr::Const));
     let expr = if except.is_empty() && items.len() > 1 {
         Expr::Apply(Op::Eq, items)
     } else {
@@ -95,8 +76,8 @@ pub fn all_equal(parser: &mut Parser, element: &Element) -> Result<()> {
     parser.builder.post_predicate(expr)
 }
 
-pub fn ordered(parser: &mut Parser, element: &Element) -> Result<()> {
-    let [list, lengths, operator] = element.parts_or_text(["list", "lengths", "operator"])?;
+/// The comparison that an `<operator>` or the attribute `case` names.
+fn order(element: &Element, operator: Option<&Element>) -> Result<Op> {
     let op = match (element.attribute("case"), operator) {
         (None, _) => required(operator, "operator")?.scan(|c| operators::named(c.word()?))?,
         (Some("increasing"), None) => Op::Le,
@@ -108,6 +89,12 @@ pub fn ordered(parser: &mut Parser, element: &Element) -> Result<()> {
     if !matches!(op, Op::Lt | Op::Le | Op::Ge | Op::Gt) {
         return Err(Fault::malformed("the operator must be lt, le, ge or gt"));
     }
+    Ok(op)
+}
+
+pub fn ordered(parser: &mut Parser, element: &Element) -> Result<()> {
+    let [list, lengths, operator] = element.parts_or_text(["list", "lengths", "operator"])?;
+    let op = order(element, operator)?;
     let items = parser.expressions(required(list, "list")?)?;
     let lengths = lengths.map(|lengths| parser.expressions(lengths)).transpose()?;
     if lengths.as_ref().is_some_and(|lengths| lengths.len() + 1 != items.len()) {
@@ -121,5 +108,51 @@ pub fn ordered(parser: &mut Parser, element: &Element) -> Result<()> {
         };
         Expr::apply(op, [left, pair[1].clone()])
     });
-    parser.builder.post_predicate(all(links.collect()))
+    parser.builder.post_predicate(Expr::all(links))
+}
+
+/// Lists are one chain. A matrix is two: one of its rows, and one of its columns.
+pub fn lex(parser: &mut Parser, element: &Element) -> Result<()> {
+    let (last, others) = match element.only_children()?.split_last() {
+        Some((last, others)) if last.name == "operator" => (last, others),
+        _ => return Err(Fault::malformed("it does not end with <operator>")),
+    };
+    let op = order(element, Some(last))?;
+    let chains = match others {
+        [matrix] if matrix.name == "matrix" => {
+            let rows = parser.matrix(matrix)?;
+            let columns = columns(&rows);
+            vec![rows, columns]
+        }
+        [] | [_] => return Err(Fault::malformed("it needs two or more <list>, or a <matrix>")),
+        _ => {
+            let list = |part: &Element| match part.name {
+                "list" | "limit" => parser.expressions(part),
+                _ => Err(part.unsupported()),
+            };
+            vec![others.iter().map(list).collect::<Result<_>>()?]
+        }
+    };
+    chains
+        .into_iter()
+        .try_for_each(|lists| parser.builder.post_global(&[], Global::Lex { lists, op }))
+}
+
+pub fn precedence(parser: &mut Parser, element: &Element) -> Result<Global> {
+    let [list, values] = element.parts_or_text(["list", "values"])?;
+    let list = required(list, "list")?;
+    let covered = values.is_some_and(|values| values.attribute("covered") == Some("true"));
+    let values = match values {
+        Some(_) => parser.numbers(values)?,
+        None => {
+            let (variables, mut seen) = (parser.variables(list)?, FxHashSet::default());
+            let domains =
+                variables.into_iter().map(|var| parser.builder.model.domain(var).values());
+            let domains = domains.filter(|values| seen.insert(values.as_ptr()));
+            let every = Domain::from_iter(domains.flatten().copied());
+            parser.builder.terms.spend(every.len())?;
+            every.values().iter().map(|&value| value.into()).collect()
+        }
+    };
+    Ok(Global::Precedence { items: parser.expressions(list)?, values, covered })
 }

@@ -2,13 +2,15 @@
 
 mod automata;
 mod comparisons;
+mod connection;
 mod counting;
+mod packing;
 mod tables;
 mod variables;
 
 use std::borrow::Cow;
 
-use relsieve_model::Model;
+use relsieve_model::{Model, Origin};
 use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, undeclared};
@@ -17,6 +19,18 @@ use crate::limits;
 use crate::terms::{Bindings, Parser, Term, variable_term};
 use crate::xml::{Document, Element, required};
 
+/// The elements that are posted as a rule of another name.
+const OTHER_NAMES: [&str; 8] = [
+    "instantiation",
+    "mdd",
+    "allDifferent",
+    "allEqual",
+    "ordered",
+    "clause",
+    "minimumArg",
+    "maximumArg",
+];
+
 struct Reader<'d, 'a> {
     document: &'d mut Document<'a>,
     builder: Builder,
@@ -24,12 +38,18 @@ struct Reader<'d, 'a> {
     automata: automata::Automata,
     /// The text of each part of a constraint that has an id, for `as` to refer to.
     aliases: FxHashMap<String, Cow<'a, str>>,
+    /// The line of the constraint, slide or `<args>` that is being read.
+    line: usize,
 }
 
 pub fn read<'a>(document: &mut Document<'a>, root: &Element, first: Element<'a>) -> Result<Model> {
+    if root.attribute("type") == Some("COP") {
+        return Err(root.blame(Fault::optimisation()));
+    }
     check_attributes(root)?;
     let (tables, automata, aliases) = Default::default();
-    let mut reader = Reader { document, builder: Builder::new(), tables, automata, aliases };
+    let mut reader =
+        Reader { document, builder: Builder::new(), tables, automata, aliases, line: 1 };
     let mut next = Some(first);
     while let Some(section) = next {
         check_attributes(&section)?;
@@ -38,6 +58,7 @@ pub fn read<'a>(document: &mut Document<'a>, root: &Element, first: Element<'a>)
             "constraints" => reader.constraints(section)?,
             // Hints to a search, which leave the problem as it is.
             "annotations" => drop(reader.document.complete(section)?),
+            "objectives" => return Err(section.blame(Fault::optimisation())),
             _ => return Err(section.unsupported()),
         }
         next = reader.document.child_of(root)?;
@@ -54,12 +75,18 @@ fn check_attributes(element: &Element) -> Result<()> {
         ("var" | "array", "type") => matches!(value, "integer" | "symbolic"),
         ("array", "size") | ("domain", "for") | ("ordered", "case") => true,
         ("array", "startIndex") => value == "0",
-        ("var" | "array" | "list" | "matrix" | "supports" | "conflicts", "as") => true,
-        ("transitions" | "coeffs" | "values" | "function", "as") => true,
-        ("list", "startIndex" | "offset" | "collect") => true,
+        ("var" | "array" | "domain" | "list" | "matrix" | "supports" | "conflicts", "as") => true,
+        ("transitions" | "coeffs" | "values" | "function" | "occurs" | "sizes", "as") => true,
+        ("origins" | "lengths" | "ends" | "heights" | "weights" | "profits", "as") => true,
+        ("list", "offset" | "collect") => true,
+        ("list" | "channel" | "circuit" | "conditions", "startIndex") => true,
         ("matrix", "startRowIndex" | "startColIndex") => true,
-        ("index", "rank") => value == "any",
-        ("slide", "circular") => matches!(value, "true" | "false"),
+        ("index" | "minimumArg" | "maximumArg", "rank") => {
+            matches!(value, "any" | "first" | "last")
+        }
+        ("slide", "circular") | ("values", "closed" | "covered") | ("noOverlap", "zeroIgnored") => {
+            matches!(value, "true" | "false")
+        }
         _ => false,
     })?;
     element.children.iter().try_for_each(check_attributes)
@@ -95,6 +122,7 @@ impl<'a> Reader<'_, 'a> {
             };
             check_attributes(&element)?;
             self.builder.label = None;
+            self.line = self.document.line_of(&element);
             match element.name {
                 "block" => {
                     limits::check_depth(open.len()).map_err(|fault| element.blame(fault))?;
@@ -151,6 +179,7 @@ impl<'a> Reader<'_, 'a> {
                 return Err(args.unsupported());
             }
             check_attributes(&args)?;
+            self.line = self.document.line_of(&args);
             let values = self.parser().terms(&args)?;
             if values.len() < count || (values.len() > count && !has_rest) {
                 let message = format!("{} arguments for {count} parameters", values.len());
@@ -190,25 +219,40 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn post(&mut self, element: &Element<'a>, bindings: Bindings) -> Result<()> {
+        let name = OTHER_NAMES.into_iter().find(|&name| name == element.name);
+        self.builder.origin = Some(Origin { name, line: self.line });
         let parser = &mut Parser { builder: &mut self.builder, bindings };
-        match element.name {
-            "extension" => self.tables.extension(parser, element),
-            "instantiation" => tables::instantiation(parser, element),
+        let global = match element.name {
+            "extension" => return self.tables.extension(parser, element),
+            "instantiation" => return tables::instantiation(parser, element),
             "intension" => {
                 let [function] = element.parts_or_text(["function"])?;
                 let expr = parser.expression(required(function, "function")?)?;
-                parser.builder.post_predicate(expr)
+                return parser.builder.post_predicate(expr);
             }
-            "allDifferent" => comparisons::all_different(parser, element),
-            "allEqual" => comparisons::all_equal(parser, element),
-            "ordered" => comparisons::ordered(parser, element),
-            "sum" => counting::sum(parser, element),
-            "count" => counting::count(parser, element),
-            "element" => counting::element(parser, element),
-            "clause" => counting::clause(parser, element),
-            "regular" | "mdd" => self.automata.post(parser, element),
-            _ => Err(element.unsupported()),
-        }
+            "regular" | "mdd" => return self.automata.post(parser, element),
+            "allDifferent" => return comparisons::all_different(parser, element),
+            "allEqual" => return comparisons::all_equal(parser, element),
+            "ordered" => return comparisons::ordered(parser, element),
+            "lex" => return comparisons::lex(parser, element),
+            "clause" => return counting::clause(parser, element),
+            "precedence" => comparisons::precedence,
+            "sum" => counting::sum,
+            "count" => counting::count,
+            "nValues" => counting::n_values,
+            "cardinality" => counting::cardinality,
+            "element" => connection::element,
+            "minimum" | "maximum" | "minimumArg" | "maximumArg" => connection::extremum,
+            "channel" => connection::channel,
+            "circuit" => connection::circuit,
+            "noOverlap" => packing::no_overlap,
+            "cumulative" => packing::cumulative,
+            "binPacking" => packing::bin_packing,
+            "knapsack" => packing::knapsack,
+            _ => return Err(element.unsupported()),
+        };
+        let global = global(parser, element)?;
+        parser.builder.post_global(&[], global)
     }
 }
 

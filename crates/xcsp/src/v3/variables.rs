@@ -79,6 +79,7 @@ fn common_domain(
     };
     element.parts([])?;
     let cells = match builder.names.get(other).ok_or_else(|| undeclared(other))? {
+        Declared::Domain(domain, symbolic) => return Ok((domain.clone(), *symbolic)),
         Declared::Variable(var) => &[Some(*var)],
         Declared::Array(array) => array.cells.as_slice(),
     };
@@ -106,7 +107,14 @@ fn mixed_domains(
         if part.name != "domain" {
             return Err(part.unsupported());
         }
-        let domain = part.scan(|cursor| builder.domain(cursor, symbolic))?;
+        let (domain, is_symbolic) =
+            common_domain(builder, part, symbolic).map_err(|f| part.blame(f))?;
+        if is_symbolic != symbolic {
+            return Err(part.blame(Fault::malformed("its type is not that of the array")));
+        }
+        if let Some(name) = part.attribute("id") {
+            builder.name(name, Declared::Domain(domain.clone(), symbolic))?;
+        }
         let assign = |cursor: &mut Cursor| {
             let is_repeated = match cursor.word()? {
                 "others" => others.replace(domain.clone()).is_some(),

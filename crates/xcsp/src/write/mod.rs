@@ -1,7 +1,9 @@
 //! Writes a model as XCSP3, one constraint for one, in the same order.
 
+mod globals;
 mod names;
 mod predicates;
+mod total;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -10,6 +12,7 @@ use std::sync::Arc;
 use relsieve_model::{Constraint, Model, Polarity, Relation, Rule, STAR, Value, VarId};
 
 use names::{Declaration, Names};
+use predicates::Spelling;
 
 /// A solution as the competition's `<instantiation>`, on one line.
 pub fn instantiation(model: &Model, solution: &[Value]) -> String {
@@ -108,9 +111,11 @@ impl<W: Write> Writer<'_, W> {
 
     fn constraint(&mut self, constraint: &Constraint, list: &str) -> io::Result<()> {
         let scope = &constraint.scope;
+        let spelling = Spelling { model: self.model, names: self.names, scope };
         let element = match &constraint.rule {
             Rule::Table(relation) => return self.table(scope, list, relation),
-            Rule::Predicate(expr) => predicates::element(self.model, self.names, scope, expr),
+            Rule::Predicate(expr) => spelling.predicate(expr),
+            Rule::Global(global) => spelling.global(global),
             Rule::AllDifferent { except } if except.is_empty() || scope.is_empty() => {
                 format!("<allDifferent> {list} </allDifferent>")
             }

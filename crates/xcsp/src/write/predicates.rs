@@ -1,110 +1,87 @@
-//! A predicate as `<sum>` or `<element>` where it has that shape, which other solvers propagate
-//! well, and else as `<intension>`.
+//! Expressions as text. A predicate that is a linear sum is written as `<sum>`, which other solvers
+//! propagate well, and any other as `<intension>`.
 
-use relsieve_model::{Expr, Model, Op, VarId};
+use relsieve_model::{Condition, Expr, Global, Interval, Model, Op, Set, VarId};
 
-use super::joined;
 use super::names::Names;
-use crate::operators::{is_comparison, name_of};
+use super::{globals, total};
+use crate::limits;
+use crate::operators::name_of;
 
-pub fn element(model: &Model, names: &Names, scope: &[VarId], expr: &Expr) -> String {
-    let speller = Speller { model, names, scope };
-    let mut used = vec![false; scope.len()];
-    mark_used(expr, &mut used);
-    // A variable that the expression leaves out still ties the constraint to its neighbours.
-    let idle = (0..scope.len()).filter(|&position| !used[position]).map(Expr::Arg);
-    let mut conjuncts: Vec<_> = idle.map(|arg| Expr::apply(Op::Eq, [arg.clone(), arg])).collect();
-    let text = if conjuncts.is_empty() {
-        if let Some(global) = speller.global(expr) {
-            return global;
+/// A linear sum against a number or a variable, if the expression is one.
+fn as_sum(expr: &Expr) -> Option<Global> {
+    let Expr::Apply(op, operands) = expr else { return None };
+    let (Expr::Apply(Op::Add, terms), right) = operands.split_first()? else { return None };
+    let condition = match (op, right) {
+        (Op::Between, &[Expr::Const(low), Expr::Const(high)]) => {
+            Condition::In(Set::Range(low, high))
         }
-        speller.truth(expr)
-    } else {
-        conjuncts.push(expr.clone());
-        speller.truth(&Expr::Apply(Op::And, conjuncts))
+        (_, [right]) if op.is_comparison() => Condition::Compare(*op, right.clone()),
+        _ => return None,
     };
-    format!("<intension> {text} </intension>")
-}
-
-fn mark_used(expr: &Expr, used: &mut [bool]) {
-    match expr {
-        Expr::Const(_) => {}
-        Expr::Arg(position) => used[*position] = true,
-        Expr::Apply(_, operands) => operands.iter().for_each(|operand| mark_used(operand, used)),
-    }
-}
-
-fn is_leaf(expr: &Expr) -> bool {
-    !matches!(expr, Expr::Apply(..))
-}
-
-fn is_variable(expr: &Expr) -> bool {
-    matches!(expr, Expr::Arg(_))
-}
-
-/// A term of a linear sum, as its coefficient and its variable.
-fn linear(term: &Expr) -> Option<(i64, &Expr)> {
-    match term {
-        Expr::Arg(_) => Some((1, term)),
+    let product = |term: &Expr| match term {
+        Expr::Arg(_) => Some((Expr::Const(1), term.clone())),
         Expr::Apply(Op::Mul, factors) => match &factors[..] {
-            [Expr::Const(coefficient), variable @ Expr::Arg(_)] => Some((*coefficient, variable)),
+            [by @ Expr::Const(_), item @ Expr::Arg(_)] => Some((by.clone(), item.clone())),
             _ => None,
         },
         _ => None,
-    }
+    };
+    let (coefficients, items) = terms.iter().map(product).collect::<Option<_>>()?;
+    Some(Global::Sum { items, coefficients, condition })
 }
 
-struct Speller<'s> {
-    model: &'s Model,
-    names: &'s Names,
-    scope: &'s [VarId],
+/// Writes the expressions of one constraint.
+pub struct Spelling<'s> {
+    pub model: &'s Model,
+    pub names: &'s Names,
+    pub scope: &'s [VarId],
 }
 
-impl Speller<'_> {
-    fn list<'e>(&self, items: impl IntoIterator<Item = &'e Expr>, separator: &str) -> String {
-        joined(items.into_iter().map(|item| self.text(item)), separator)
+impl Spelling<'_> {
+    pub fn predicate(&self, expr: &Expr) -> String {
+        let sum = as_sum(expr).filter(|_| self.idle([expr]).is_empty());
+        match sum.map(|sum| globals::element(self, &sum)) {
+            Some((element, true)) => element,
+            _ => self.intension(expr),
+        }
     }
 
-    fn global(&self, expr: &Expr) -> Option<String> {
-        let Expr::Apply(op, operands) = expr else { return None };
-        let (Expr::Apply(inner, items), right) = operands.split_first()? else { return None };
-        let condition = match (op, right) {
-            (Op::Between, [Expr::Const(low), Expr::Const(high)]) => format!("(in,{low}..{high})"),
-            (_, [right]) if is_comparison(*op) && is_leaf(right) => {
-                format!("({},{})", name_of(*op)?, self.text(right))
-            }
-            _ => return None,
-        };
-        let (tag, parts) = match (inner, &items[..]) {
-            (Op::Add, _) => {
-                let terms: Vec<_> = items.iter().map(linear).collect::<Option<_>>()?;
-                let list = self.list(terms.iter().map(|term| term.1), " ");
-                let coeffs = joined(terms.iter().map(|term| term.0), " ");
-                ("sum", format!("<list> {list} </list> <coeffs> {coeffs} </coeffs>"))
-            }
-            (Op::Element, [index @ Expr::Arg(_), items @ ..])
-                if items
-                    .iter()
-                    .all(|item| is_leaf(item) && is_variable(item) == is_variable(&items[0])) =>
-            {
-                let (list, index) = (self.list(items, " "), self.text(index));
-                ("element", format!("<list> {list} </list> <index> {index} </index>"))
-            }
-            _ => return None,
-        };
-        Some(format!("<{tag}> {parts} <condition> {condition} </condition> </{tag}>"))
+    /// The constraint's own element, or its definition where XCSP3 has no such variant.
+    pub fn global(&self, global: &Global) -> String {
+        let (element, is_standard) = globals::element(self, global);
+        if is_standard && self.idle(global.terms()).is_empty() {
+            return element;
+        }
+        let bounds = |at: usize| Interval::around(self.model.domain(self.scope[at]).values());
+        let definition = global.definition(&bounds, limits::CONSTRAINT_TERMS);
+        definition.map_or(element, |definition| self.intension(&definition))
+    }
+
+    fn intension(&self, expr: &Expr) -> String {
+        // A variable that the expression leaves out still ties the constraint to its neighbours.
+        let ties = self.idle([expr]).into_iter().map(|at| Expr::Arg(at).among(&[Expr::Arg(at)]));
+        let whole = Expr::all(ties.chain([total::truth(expr)]));
+        format!("<intension> {} </intension>", self.truth(&whole))
+    }
+
+    /// The positions of the scope that none of the terms reads.
+    fn idle<'e>(&self, terms: impl IntoIterator<Item = &'e Expr>) -> Vec<usize> {
+        let mut used = vec![false; self.scope.len()];
+        terms.into_iter().for_each(|term| term.for_each_position(&mut |at| used[at] = true));
+        (0..used.len()).filter(|&position| !used[position]).collect()
+    }
+
+    /// Whether a term can stand in a list of integers as it is.
+    pub fn is_plain(&self, term: &Expr) -> bool {
+        let is_symbolic = |at: usize| self.model.variables()[self.scope[at].index()].symbolic;
+        !total::selects(term) && !matches!(*term, Expr::Arg(at) if is_symbolic(at))
     }
 
     /// Other solvers want a Boolean operator at the root.
     fn truth(&self, expr: &Expr) -> String {
-        use Op::*;
         match expr {
-            Expr::Apply(op, _)
-                if is_comparison(*op)
-                    || matches!(op, In | Between | Not | And | Or | Xor | Iff | Imp) =>
-            {
-                self.text(expr)
-            }
+            Expr::Apply(op, _) if op.is_boolean() => self.text(expr),
             _ => format!("ne({},0)", self.text(expr)),
         }
     }
@@ -128,7 +105,8 @@ impl Speller<'_> {
         operands.iter().map(spell).collect()
     }
 
-    fn text(&self, expr: &Expr) -> String {
+    /// An expression that has no [`Op::Element`].
+    pub fn text(&self, expr: &Expr) -> String {
         let (op, operands) = match expr {
             Expr::Const(number) => return number.to_string(),
             Expr::Arg(position) => {
@@ -146,13 +124,6 @@ impl Speller<'_> {
         match op {
             Op::In => format!("in({first},set({}))", rest.join(",")),
             Op::Between => format!("and(ge({first},{}),le({first},{}))", rest[0], rest[1]),
-            // The division by a truth value is undefined just when the index is out of range.
-            Op::Element => {
-                let cases = rest.iter().enumerate();
-                let cases = cases.map(|(at, item)| format!("if(eq({first},{at}),{item},0)"));
-                let (cases, count) = (joined(cases, ","), rest.len());
-                format!("div(add(0,{cases}),and(ge({first},0),lt({first},{count})))")
-            }
             _ => format!("{}({})", name_of(op).unwrap_or_default(), texts.join(",")),
         }
     }

@@ -1,6 +1,7 @@
 //! The reader against the meaning of each element, and the writer against the reader.
 
 mod constraints;
+mod globals;
 mod refusals;
 mod structure;
 mod version2;

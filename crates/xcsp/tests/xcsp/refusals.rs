@@ -21,13 +21,13 @@ fn table(rows: &str) -> String {
 #[test]
 fn nothing_is_skipped_in_silence() {
     for (constraint, words) in [
-        ("<circuit>x[]</circuit>", "<circuit>"),
-        ("<group><lex><list>%...</list></lex><args>x[]</args></group>", "<lex>"),
+        ("<stretch>x[]</stretch>", "<stretch>"),
+        ("<group><nCircuits><list>%...</list></nCircuits><args>x[]</args></group>", "<nCircuits>"),
         (r#"<intension reifiedBy="x[0]">eq(x[1],1)</intension>"#, "reifiedBy"),
         (r#"<allDifferent type="soft">x[]</allDifferent>"#, "soft"),
         ("<allDifferent><list>x[]</list><cost>(le,1)</cost></allDifferent>", "<cost>"),
         ("<allEqual><list>x[0]</list><list>x[1]</list></allEqual>", "a second <list>"),
-        (r#"<element><list>x[]</list><index rank="first">x[0]</index></element>"#, "rank"),
+        (r#"<element><list>x[]</list><index rank="third">x[0]</index></element>"#, "rank"),
         ("<intension>eq(card(x[0]),1)</intension>", "card"),
         ("<intension>eq(x[0],1.5)</intension>", "real"),
         (&table("(0,1..2)"), "range"),
@@ -35,12 +35,12 @@ fn nothing_is_skipped_in_silence() {
         (&table("(≠0,2)"), "condition"),
         (
             "</constraints><objectives><minimize>x[0]</minimize></objectives><constraints>",
-            "<objectives>",
+            "optimisation",
         ),
     ] {
         assert_refused(&file(THREE, constraint), Unsupported, 3, words);
     }
-    assert_refused(&file(THREE, "").replace("\"CSP\"", "\"COP\""), Unsupported, 1, "COP");
+    assert_refused(&file(THREE, "").replace("\"CSP\"", "\"COP\""), Unsupported, 1, "optimisation");
     assert_refused(&file(r#"<var id="s" type="set"/>"#, ""), Unsupported, 2, "set");
     assert_refused(&file(r#"<var id="s">0..+infinity</var>"#, ""), Unsupported, 2, "infinity");
 }
@@ -97,7 +97,7 @@ fn a_small_file_cannot_ask_for_much_memory() {
     for (constraint, words) in [
         ("<allEqual>0x9000000000</allEqual>", "terms"),
         ("<allEqual>0..9000000000</allEqual>", "terms"),
-        ("<allDifferent>0..100000</allDifferent>", "terms"),
+        ("<intension>ne(0x100000)</intension>", "terms"),
         ("<intension>eq(mul(x[0],4000000000,4000000000),0)</intension>", "64 bits"),
         ("<intension>eq(pow(x[0],64),0)</intension>", "64 bits"),
     ] {

@@ -1,17 +1,19 @@
 //! XCSP 2.0 and 2.1: named domains, relations and predicates, and constraints that refer to them.
 
+mod globals;
+
 use std::sync::Arc;
 
-use relsieve_model::{Domain, Expr, Model, Op, Polarity, Relation, Rule, VarId};
+use relsieve_model::{Domain, Expr, Model, Origin, Polarity, Relation, Rule, VarId};
 use rustc_hash::FxHashMap;
 
-use crate::builder::{Builder, Declared, declared_twice, undeclared};
+use crate::builder::{Builder, Declared, as_variable, declared_twice, undeclared};
 use crate::cursor::Cursor;
 use crate::error::{Fault, Result, excerpt};
-use crate::operators::pairwise;
 use crate::rows;
-use crate::terms::{Bindings, Parser, Term, as_variable};
+use crate::terms::{Bindings, Parser, Term};
 use crate::xml::{Document, Element, required};
+use globals::{Kind, Parameter};
 
 enum Definition<'a> {
     Relation(Arc<Relation>),
@@ -32,6 +34,9 @@ pub fn read<'a>(document: &mut Document<'a>, root: &Element, first: Element<'a>)
     while let Some(section) = next {
         match section.name {
             "presentation" => {
+                if matches!(section.attribute("type"), Some("WCSP" | "COP")) {
+                    return Err(section.blame(Fault::optimisation()));
+                }
                 section
                     .check_attributes(|key, value| key != "type" || matches!(value, "CSP" | "?"))?;
                 document.complete(section)?;
@@ -45,7 +50,8 @@ pub fn read<'a>(document: &mut Document<'a>, root: &Element, first: Element<'a>)
                     }
                     check_attributes(&item)?;
                     let (name, offset) = (item.name, item.offset);
-                    reader.item(item).map_err(|fault| fault.at(Some(name), offset, 0))?;
+                    let line = document.line_of(&item);
+                    reader.item(item, line).map_err(|fault| fault.at(Some(name), offset, 0))?;
                 }
             }
             _ => return Err(section.unsupported()),
@@ -73,9 +79,9 @@ fn define<T>(known: &mut FxHashMap<String, T>, name: String, value: T) -> Result
 }
 
 impl<'a> Reader<'a> {
-    fn item(&mut self, item: Element<'a>) -> Result<()> {
+    fn item(&mut self, item: Element<'a>, line: usize) -> Result<()> {
         if item.name == "constraint" {
-            return self.constraint(&item);
+            return self.constraint(&item, line);
         }
         let name = item.required_attribute("name")?.to_owned();
         match item.name {
@@ -115,38 +121,42 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Names may hold any character here, so only white space and a list's brackets divide them.
+    /// Names may hold any character here, so only white space divides them.
     fn arguments(&mut self, parameters: &Element) -> Result<Vec<Expr>> {
         if let Some(child) = parameters.children.first() {
             return Err(child.unsupported());
         }
-        let text = parameters.text.trim_ascii();
-        let text = text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(text);
-        self.builder.terms.spend(text.split_ascii_whitespace().count())?;
-        let argument = |word| match self.variable(word) {
-            Ok(var) => Ok(Expr::Arg(var.index())),
-            Err(fault) => word.parse().map(Expr::Const).map_err(|_| parameters.blame(fault)),
+        let words = parameters.text.split_ascii_whitespace();
+        self.builder.terms.spend(words.clone().count())?;
+        let argument = |word| {
+            self.builder.variable_or_number(word).ok_or_else(|| parameters.blame(undeclared(word)))
         };
-        text.split_ascii_whitespace().map(argument).collect()
+        words.map(argument).collect()
     }
 
-    fn constraint(&mut self, item: &Element) -> Result<()> {
+    fn constraint(&mut self, item: &Element, line: usize) -> Result<()> {
         let reference = item.required_attribute("reference")?;
-        let global = reference.strip_prefix("global:");
-        if global.is_some_and(|name| !name.eq_ignore_ascii_case("allDifferent")) {
-            return Err(Fault::unsupported(excerpt(reference)));
-        }
+        let global = reference.strip_prefix("global:").map(Kind::named).transpose()?;
         let names = item.required_attribute("scope")?.split_ascii_whitespace();
         let scope = names.map(|name| self.variable(name)).collect::<Result<Vec<_>>>()?;
+        let in_scope = || scope.iter().map(|var| Expr::Arg(var.index()));
         let [parameters] = item.parts(["parameters"])?;
+        self.builder.label = item.attribute("name").map(str::to_owned);
+        if let Some(kind) = global {
+            self.builder.origin = Some(Origin { name: Some(kind.name), line });
+            let parameters = match parameters {
+                Some(part) => globals::parameters(&mut self.builder, part)?,
+                None => in_scope().map(Parameter::Term).collect(),
+            };
+            return self.builder.post_global(&scope, kind.read(&parameters)?);
+        }
         let arguments = parameters.map(|parameters| self.arguments(parameters)).transpose()?;
-        let arguments =
-            arguments.unwrap_or_else(|| scope.iter().map(|var| Expr::Arg(var.index())).collect());
+        let arguments = arguments.unwrap_or_else(|| in_scope().collect());
         let variables: Option<Vec<_>> = arguments.iter().map(as_variable).collect();
         let builder = &mut self.builder;
-        builder.label = item.attribute("name").map(str::to_owned);
         match (self.definitions.get(reference), variables) {
             (Some(Definition::Relation(relation)), Some(variables)) if variables == scope => {
+                builder.origin = Some(Origin { name: Some("relation"), line });
                 builder.post(scope, Rule::Table(relation.clone()))
             }
             (Some(Definition::Relation(_)), _) => {
@@ -162,16 +172,10 @@ impl<'a> Reader<'a> {
                 let values: Vec<_> = arguments.into_iter().map(Term::Expr).collect();
                 let bindings = Bindings { values: &values, rest: 0, names: parameters };
                 let expr = Parser { builder, bindings }.expression(body)?;
+                builder.origin = Some(Origin { name: Some("predicate"), line });
                 builder.post_predicate_on(&scope, expr)
             }
-            (None, _) if global.is_none() => Err(undeclared(reference)),
-            (None, Some(variables)) => {
-                builder.post(variables, Rule::AllDifferent { except: Vec::new() })
-            }
-            (None, None) => {
-                let expr = pairwise(Op::Ne, &arguments, &[], &mut builder.terms)?;
-                builder.post_predicate_on(&scope, expr)
-            }
+            (None, _) => Err(undeclared(reference)),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What `propagate`, `solve` and `explain` share: their arguments, and the loop over instances.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use clap::error::ErrorKind;
@@ -15,15 +15,18 @@ use relsieve_model::{Model, Value, VarId};
 use relsieve_solver::{Config, Error, Level, Search, Solver};
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tempfile::SpooledTempFile;
 
-use crate::input::Reading;
+use crate::input::{Reading, unless_stopped};
 
 /// How many instances of a collection are done, on all cores, before their results are printed.
 const BATCH: usize = 256;
+/// Meanwhile, an instance's output beyond this waits in a temporary file.
+const HELD_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Enforcing {
-    /// An XCSP, Sudoku, Minesweeper or exact-cover file, or `-`
+    /// An XCSP, CNF, Sudoku, Minesweeper or exact-cover file, or `-`
     input: PathBuf,
     /// One of the level's algorithms, which `relsieve list` shows
     #[arg(long, value_name = "A")]
@@ -90,7 +93,7 @@ impl Enforcing {
             |started| Config { deadline: self.timeout.map(|t| started + t), ..config.clone() };
         let (reading, input) = (self.reading.clone(), self.input.clone());
         let mut all_done = true;
-        match unless_stopped(&timed(started), move || reading.list(&[input])).transpose() {
+        match in_time(&timed(started), move || reading.list(&[input])).transpose() {
             Err(error) => {
                 all_done = self.report(&self.input.to_string_lossy(), Err(error), task, &mut out)?
             }
@@ -109,15 +112,16 @@ impl Enforcing {
                 let threads = self.jobs.map_or(0, NonZeroUsize::get);
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
                 let run = |instance| {
-                    let (started, mut text) = (Instant::now(), Vec::new());
+                    let (started, mut text) = (Instant::now(), SpooledTempFile::new(HELD_BYTES));
                     self.run_one(instance, true, timed(started), started, task, &mut text)
                         .map(|done| (done, text))
                 };
                 for batch in instances.chunks(BATCH).take_while(|_| !is_cancelled(config)) {
                     for result in pool.install(|| batch.par_iter().map(run).collect::<Vec<_>>()) {
-                        let (done, text) = result?;
+                        let (done, mut text) = result?;
                         all_done &= done;
-                        out.write_all(&text)?;
+                        text.rewind()?;
+                        io::copy(&mut text, &mut out)?;
                     }
                     out.flush()?;
                 }
@@ -141,7 +145,7 @@ impl Enforcing {
             instance.model().map(Some)
         } else {
             let instance = instance.clone();
-            unless_stopped(&config, move || instance.model()).transpose()
+            in_time(&config, move || instance.model()).transpose()
         };
         let name = &instance.name;
         let result = model
@@ -182,25 +186,13 @@ fn is_cancelled(config: &Config) -> bool {
     config.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
 }
 
-/// Does work that cannot be interrupted, such as reading a pipe, on a thread that can be left.
-fn unless_stopped<T: Send + 'static>(
+/// Does work that cannot be interrupted, unless the run's time is up first.
+fn in_time<T: Send + 'static>(
     config: &Config,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
-    const POLL: Duration = Duration::from_millis(20);
-    /// As much as the main thread has.
-    const STACK_BYTES: usize = 8 << 20;
-    let (sender, receiver) = mpsc::channel();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    thread.spawn(move || drop(sender.send(work()))).expect("a thread can be started");
-    while !is_cancelled(config) && config.deadline.is_none_or(|deadline| Instant::now() < deadline)
-    {
-        match receiver.recv_timeout(POLL) {
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            result => return Some(result.expect("reading does not panic")),
-        }
-    }
-    None
+    let is_late = || config.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    unless_stopped(|| is_cancelled(config) || is_late(), work)
 }
 
 /// A value as JSON: a number, or the symbol that it stands for.

@@ -5,19 +5,25 @@
 //! tuples, and is propagated as one table or as a chain of small ones.
 
 mod all_different;
+mod amendments;
 mod binary;
+mod cache;
 mod diagram;
 mod elimination;
 mod forward;
 mod lowering;
 mod network;
+mod posting;
 mod predicate;
 mod scope;
 mod table;
 mod tuples;
 mod unary;
 
-pub use network::{Network, Style};
+pub use amendments::Amendments;
+pub use cache::{Shape, Shapes};
+pub use network::{Built, Coverage, Network, Options};
+pub use posting::Propagation;
 pub use scope::Scope;
-pub use table::{Index, Tracked};
+pub use table::{Index, LiveTable};
 pub use tuples::{Table, Tuples};

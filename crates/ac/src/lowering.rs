@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
-use relsieve_kernel::BuildError;
+use relsieve_kernel::{BuildError, Tuning};
 use relsieve_model::{Constraint, ConstraintId, Expr, Op, Polarity, Rule};
 
 use crate::diagram::{Diagram, Limits, Segment};
 use crate::forward::ForwardCheck;
+use crate::posting::Poster;
 use crate::predicate::{self, Element, Linear, Shaving};
-use crate::{Index, Network, Scope, Style, Table, all_different};
+use crate::{Index, Propagation, Scope, Table, all_different};
 
-/// Up to this many assignments, a table beats any propagator that knows the rule.
-const TINY_PRODUCT: usize = 64;
-/// The same for two variables, whose table is a bit matrix.
-const TINY_PAIR: usize = 64 * 64;
-/// A diagram with at most this many paths, or this many for each edge, is one table.
-const FEW_PATHS: u64 = 4096;
-const FEW_PATHS_AN_EDGE: u64 = 16;
-/// The rows of one table of a chain, where its layers allow so few.
-const SEGMENT_ROWS: u64 = 128;
+/// What a constraint's propagators reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    Gac,
+    Weaker,
+}
 
 /// What `auto` spends on the diagram of a sum, which has a cheap propagator to fall back on.
 const AFFORDABLE_SUM: Limits = Limits { bytes: 1 << 20, steps: 1 << 13 };
@@ -26,12 +24,12 @@ const AFFORDABLE_SUM: Limits = Limits { bytes: 1 << 20, steps: 1 << 13 };
 const AFFORDABLE: Limits = Limits { bytes: 1 << 26, steps: 1 << 22 };
 const AFFORDABLE_SET_UP: u64 = 1 << 30;
 
-impl Network<'_> {
+impl Poster<'_> {
     pub(crate) fn post(
         &mut self,
         id: ConstraintId,
         constraint: &Constraint,
-    ) -> Result<(), BuildError> {
+    ) -> Result<Strength, BuildError> {
         let (rule, scope) = (&constraint.rule, self.scope(constraint));
         if let Rule::Global(global) = rule
             && let Some(expr) = scope.definition(global)
@@ -41,28 +39,31 @@ impl Network<'_> {
         let is_plain =
             matches!(rule, Rule::Table(relation) if relation.polarity() == Polarity::Allowed);
         let is_pair = scope.open_columns().count() <= 2;
-        let is_tiny = scope.product() <= if is_pair { TINY_PAIR } else { TINY_PRODUCT };
+        let Tuning { tiny_product, tiny_pair_product, .. } = *self.builder.tuning();
+        let is_tiny = scope.product() <= if is_pair { tiny_pair_product } else { tiny_product };
         let exact = Limits::exact(self.builder.free_bytes());
-        if self.style == Style::Forward && !is_plain && !(is_pair && is_tiny) {
-            ForwardCheck::post(&mut self.builder, id, constraint, scope.vars);
-            return Ok(());
+        if self.propagation == Propagation::ForwardChecking && !is_plain && !(is_pair && is_tiny) {
+            ForwardCheck::post(self.builder, id, constraint, scope.vars);
+            return Ok(Strength::Weaker);
         }
         if (is_plain || is_tiny) && self.post_tables(id, rule, &scope, exact)? {
-            return Ok(());
+            return Ok(Strength::Gac);
         }
         if let Rule::AllDifferent { except } = rule {
-            all_different::post(&mut self.builder, &[id], &scope, except);
-            return Ok(());
+            all_different::post(self.builder, &[id], &scope, except);
+            return Ok(Strength::Gac);
         }
         if let Rule::Predicate(expr) = rule
             && self.post_known_shape(id, constraint, expr, &scope)?
         {
-            return Ok(());
+            return Ok(Strength::Gac);
         }
-        if self.style == Style::Affordable {
+        if self.propagation == Propagation::GacWhereCheap {
             return self.post_affordably(id, constraint, &scope);
         }
-        self.post_tables(id, rule, &scope, exact)?.then_some(()).ok_or(BuildError::Constraint(id))
+        self.post_tables(id, rule, &scope, exact)?
+            .then_some(Strength::Gac)
+            .ok_or(BuildError::Constraint(id))
     }
 
     /// Posts a predicate whose shape has an exact propagator. Returns whether it has.
@@ -74,13 +75,13 @@ impl Network<'_> {
         scope: &Scope,
     ) -> Result<bool, BuildError> {
         if let Some(linear) = Linear::of(expr, scope, id).filter(Linear::is_exact) {
-            linear.post(&mut self.builder);
+            linear.post(self.builder);
         } else if let Some(vars) = predicate::disequality(expr, scope) {
-            ForwardCheck::post(&mut self.builder, id, constraint, vars);
+            ForwardCheck::post(self.builder, id, constraint, vars);
         } else if let Some(element) = Element::of(expr, scope, id) {
-            element.post(&mut self.builder);
+            element.post(self.builder);
         } else if let Some(vars) = predicate::all_equal(expr, scope) {
-            // A star of equalities has no cycle, so its arc consistency is that of the whole.
+            // Equalities with the first variable make no cycle, so their arc consistency is that of the whole.
             let equal = Arc::new(Expr::apply(Op::Eq, [Expr::Arg(0), Expr::Arg(1)]));
             for &other in &vars[1..] {
                 self.post(id, &Constraint::predicate([vars[0], other], equal.clone()))?;
@@ -96,7 +97,7 @@ impl Network<'_> {
         id: ConstraintId,
         constraint: &Constraint,
         scope: &Scope,
-    ) -> Result<(), BuildError> {
+    ) -> Result<Strength, BuildError> {
         let expr = match &constraint.rule {
             Rule::Predicate(expr) => Some(expr),
             _ => None,
@@ -105,20 +106,20 @@ impl Network<'_> {
         let thrifty = linear.is_some() || self.builder.meter().effort() > AFFORDABLE_SET_UP;
         let limits = if thrifty && expr.is_some() { AFFORDABLE_SUM } else { AFFORDABLE };
         if self.post_tables(id, &constraint.rule, scope, limits)? {
-            return Ok(());
+            return Ok(Strength::Gac);
         }
         if let Some(linear) = linear {
-            linear.post(&mut self.builder);
+            linear.post(self.builder);
         } else if let Some(Expr::Apply(Op::And, conjuncts)) = expr.map(Arc::as_ref) {
             for (conjunct, positions) in conjuncts.iter().map(predicate::isolate) {
                 let vars = positions.into_iter().map(|position| constraint.scope[position]);
                 self.post(id, &Constraint::predicate(vars, conjunct))?;
             }
         } else {
-            expr.inspect(|expr| Shaving::post(&mut self.builder, id, expr, scope));
-            ForwardCheck::post(&mut self.builder, id, constraint, scope.vars.clone());
+            expr.inspect(|expr| Shaving::post(self.builder, id, expr, scope));
+            ForwardCheck::post(self.builder, id, constraint, scope.vars.clone());
         }
-        Ok(())
+        Ok(Strength::Weaker)
     }
 
     /// Posts a rule as one table or a chain of them. Returns false past the limits.
@@ -129,12 +130,12 @@ impl Network<'_> {
         scope: &Scope,
         limits: Limits,
     ) -> Result<bool, BuildError> {
-        let shape = self.shape(rule, scope);
-        let chain = match self.chains.get(&shape) {
+        let shape = self.cache.shapes.of(rule, scope);
+        let chain = match self.cache.chains.get(&shape) {
             Some(chain) => chain.clone(),
             None => {
                 let chain = self.compile(rule, scope, limits)?.map(Arc::from);
-                self.chains.entry(shape).or_insert(chain).clone()
+                self.cache.chains.entry(shape).or_insert(chain).clone()
             }
         };
         let Some(chain) = chain else { return Ok(false) };
@@ -162,11 +163,13 @@ impl Network<'_> {
         let Some(diagram) = Diagram::compile(rule, scope, limits, self.builder.meter())? else {
             return Ok(None);
         };
-        let few = FEW_PATHS.max(FEW_PATHS_AN_EDGE * diagram.size() as u64);
+        let Tuning { few_paths, few_paths_an_edge, segment_rows, .. } = *self.builder.tuning();
+        let few = few_paths.max(few_paths_an_edge * diagram.size()) as u64;
         let is_pair = scope.open_columns().count() <= 2;
         let few = if is_pair { few.max(limits.steps as u64) } else { few };
         let is_whole = diagram.count().is_some_and(|paths| paths <= few);
-        let chain = if is_whole { vec![diagram.whole()] } else { diagram.chain(SEGMENT_ROWS) };
+        let chain =
+            if is_whole { vec![diagram.whole()] } else { diagram.chain(segment_rows as u64) };
         let bytes = |segment: &Segment| match segment.tuples.sizes() {
             [_, _] => 8 * segment.tuples.len(),
             sizes => Index::bytes(sizes, segment.tuples.len()),

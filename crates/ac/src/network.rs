@@ -1,240 +1,259 @@
-//! Posts constraints and tables, sharing all that can be shared between them.
+//! What a level sees of the constraints, and what it can add to them.
 
+use std::fmt;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use relsieve_kernel::{BuildError, Builder, Engine, Meter};
-use relsieve_model::{Constraint, ConstraintId, Domain, Expr, Rule};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use relsieve_kernel::{BuildError, Builder, Engine};
+use relsieve_model::{Constraint, ConstraintId};
 
-use crate::binary::{Binaries, Matrix};
-use crate::diagram::{Diagram, Limits, Segment};
-use crate::table::{self, Gac2001};
+use crate::binary::Binaries;
+use crate::cache::Cache;
+use crate::lowering::Strength;
+use crate::posting::Poster;
 use crate::unary::Unary;
-use crate::{Index, Scope, Table, Tracked, Tuples};
+use crate::{Amendments, Index, LiveTable, Propagation, Table, Tuples};
 
-/// How a [`Network`] propagates single constraints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    /// Arc consistency, as fast as can be.
-    Exact,
-    /// Arc consistency, with GAC2001 on every table.
-    Gac2001,
-    /// Forward checking.
-    Forward,
-    /// Arc consistency where it is cheap, and something weaker where it is not.
-    Affordable,
+/// What a [`Network`] is built for.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// How single constraints are propagated.
+    pub propagation: Propagation,
+    /// Whether each revision must work on just the constraints that it blames, with no hidden
+    /// variable between constraints, so that it can be explained.
+    pub explainable: bool,
+    /// In the middle of a search, the effort that it has taken. As much again may go into set-up
+    /// that only adds speed. At the root it is `None`.
+    pub search_effort: Option<u64>,
+    /// Under `L@N`, whether each posted constraint is small enough for the level. The others
+    /// join no combination, and get [`Propagation::GacWhereCheap`].
+    pub fitting: Option<Arc<[bool]>>,
 }
 
-/// What decides a constraint's tuples.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    rule: RuleKey,
-    /// For each position, its column and the number of its domain.
-    positions: Vec<(u32, u32)>,
+/// How many of the posted constraints got what, under `L@N`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Coverage {
+    /// The level.
+    pub joined: u64,
+    /// Arc consistency.
+    pub gac: u64,
+    /// Less than that.
+    pub weaker: u64,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum RuleKey {
-    /// A relation or an automaton, which may be large, by its address.
-    Shared(usize),
-    Predicate(Arc<Expr>),
-    AllDifferent(Vec<i32>),
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { joined, gac, weaker } = self;
+        write!(f, "constraints: {joined} got the level, {gac} got gac, and {weaker} got less")
+    }
 }
 
-/// A value for each set of rows, by its address. Holding the rows keeps the address theirs.
-type PerTuples<T> = FxHashMap<*const Tuples, (Arc<Tuples>, T)>;
-
-/// An engine under construction, for a list of constraints.
+/// An engine under construction. A level adds its propagators and constraints, and each
+/// constraint that it does not replace then gets its usual propagator.
 pub struct Network<'a> {
     /// Where propagators go.
     pub builder: Builder,
-    /// Whether each revision must work on just the constraints that it blames, with no hidden
-    /// variable between constraints, so that it can be explained.
-    pub traceable: bool,
-    pub(crate) constraints: &'a [Constraint],
-    pub(crate) style: Style,
-    /// The constraints that `finish` still has to post.
+    /// How many combinations the level keeps.
+    pub combinations: u64,
+    options: Options,
+    posted: &'a [Constraint],
+    amendments: Amendments,
+    /// For each constraint, whether it still needs a propagator.
     pending: Vec<bool>,
-    /// For each constraint, its table if it has one with one row for each tuple.
-    tables: Vec<Option<Tracked>>,
-    /// A number for each variable, equal where the domains are.
-    domain_numbers: Vec<u32>,
-    /// The segments of each shape; `None` where its diagram passed the limits.
-    pub(crate) chains: FxHashMap<Shape, Option<Arc<[Segment]>>>,
-    listings: FxHashMap<Shape, Arc<Segment>>,
-    indexes: PerTuples<Arc<Index>>,
-    matrices: PerTuples<[Arc<Matrix>; 2]>,
+    tables: Vec<Option<LiveTable>>,
+    cache: Cache,
     binaries: Binaries,
+    coverage: Coverage,
+    /// [`Network::parts`] before the level added any.
+    parts_at_start: usize,
+}
+
+/// A finished [`Network`].
+pub struct Built {
+    /// The propagators, all pending.
+    pub engine: Engine,
+    /// The amendments that it was given, and the constraints that the level added.
+    pub amendments: Amendments,
+    /// For each constraint, its table, if its live rows are in the store.
+    pub tables: Vec<Option<LiveTable>>,
+    /// What the constraints got, under `L@N`.
+    pub coverage: Option<Coverage>,
 }
 
 impl<'a> Network<'a> {
-    /// A network over variables with these domains, with no constraint posted yet.
+    /// A network on the variables of `builder`.
     pub fn new(
-        domains: Vec<Domain>,
-        constraints: &'a [Constraint],
-        style: Style,
-        meter: Meter,
-        budget: usize,
-    ) -> Self {
-        let mut known = IndexSet::with_hasher(FxBuildHasher);
-        let mut by_address = FxHashMap::default();
-        let domain_numbers = domains.iter().map(|domain| {
-            *by_address
-                .entry(domain.values().as_ptr())
-                .or_insert_with(|| known.insert_full(domain).0 as u32)
-        });
-        let domain_numbers = domain_numbers.collect();
-        let hopeless = domains.iter().any(Domain::is_empty);
-        let mut builder = Builder::new(domains, meter, budget);
-        if hopeless {
-            Unary::post_contradiction(&mut builder, &[]);
+        mut builder: Builder,
+        posted: &'a [Constraint],
+        amendments: Amendments,
+        options: Options,
+    ) -> Result<Self, BuildError> {
+        let ids = amendments.ids(posted);
+        for (id, (_, origin)) in amendments.ids(posted).skip(posted.len()).zip(&amendments.added) {
+            builder.set_origin(id, origin.clone());
         }
-        Self {
+        let universes = builder.store().universes();
+        let is_possible = universes.iter().all(|domain| !domain.is_empty());
+        let mut network = Self {
+            cache: Cache::new(universes),
             builder,
-            traceable: false,
-            constraints,
-            style,
-            pending: vec![!hopeless; constraints.len()],
-            tables: vec![None; constraints.len()],
-            domain_numbers,
-            chains: FxHashMap::default(),
-            listings: FxHashMap::default(),
-            indexes: FxHashMap::default(),
-            matrices: FxHashMap::default(),
+            combinations: 0,
+            options,
+            posted,
+            amendments,
+            pending: vec![is_possible; ids.len()],
+            tables: vec![None; ids.len()],
             binaries: Binaries::default(),
-        }
-    }
-
-    /// The constraints.
-    pub fn constraints(&self) -> &'a [Constraint] {
-        self.constraints
-    }
-
-    /// Whether nothing has been posted yet.
-    pub fn is_blank(&self) -> bool {
-        !self.builder.has_units() && self.binaries.is_empty()
-    }
-
-    pub(crate) fn scope(&self, constraint: &Constraint) -> Scope {
-        Scope::new(constraint, |var| self.builder.store().universe(var).clone())
-    }
-
-    pub(crate) fn shape(&self, rule: &Rule, scope: &Scope) -> Shape {
-        let rule = match rule {
-            Rule::Table(relation) => RuleKey::Shared(Arc::as_ptr(relation).addr()),
-            Rule::Automaton(automaton) => RuleKey::Shared(Arc::as_ptr(automaton).addr()),
-            Rule::Global(global) => RuleKey::Shared(Arc::as_ptr(global).addr()),
-            Rule::Predicate(expr) => RuleKey::Predicate(expr.clone()),
-            Rule::AllDifferent { except } => RuleKey::AllDifferent(except.clone()),
+            coverage: Coverage::default(),
+            parts_at_start: 0,
         };
-        let position =
-            |&column: &usize| (column as u32, self.domain_numbers[scope.vars[column].index()]);
-        Shape { rule, positions: scope.columns.iter().map(position).collect() }
+        if !is_possible {
+            Unary::post_contradiction(&mut network.builder, &[]);
+        }
+        // These go first, so that what they get does not depend on what the level spends.
+        for id in ids {
+            if !network.fits(id) {
+                match network.post(id, Propagation::GacWhereCheap)? {
+                    Strength::Gac => network.coverage.gac += 1,
+                    Strength::Weaker => network.coverage.weaker += 1,
+                }
+            }
+        }
+        network.parts_at_start = network.parts();
+        Ok(network)
+    }
+
+    /// What it is built for.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Every constraint, posted or added.
+    pub fn constraint_ids(&self) -> impl ExactSizeIterator<Item = ConstraintId> + use<> {
+        self.amendments.ids(self.posted)
+    }
+
+    /// One constraint, less the tuples that an earlier stage deleted.
+    pub fn constraint(&self, id: ConstraintId) -> &Constraint {
+        self.amendments.get(self.posted, id)
+    }
+
+    /// Whether the level applies to a constraint. Only `L@N` leaves any out.
+    pub fn fits(&self, id: ConstraintId) -> bool {
+        self.options.fitting.as_ref().is_none_or(|fits| fits.get(id.index()) != Some(&false))
+    }
+
+    /// Adds a constraint that those of `origin` imply. It is then a constraint like any other,
+    /// but its failures and deletions are blamed on them.
+    pub fn add_constraint(
+        &mut self,
+        constraint: Constraint,
+        origin: &[ConstraintId],
+    ) -> ConstraintId {
+        let posted_origin = |id: &ConstraintId| match id.index().checked_sub(self.posted.len()) {
+            Some(added) => self.amendments.added[added].1.clone(),
+            None => vec![*id],
+        };
+        let mut origin: Vec<_> = origin.iter().flat_map(posted_origin).collect();
+        origin.sort_unstable();
+        origin.dedup();
+        let id = ConstraintId(self.pending.len() as u32);
+        self.builder.set_origin(id, origin.clone());
+        self.amendments.added.push((constraint, origin));
+        self.pending.push(true);
+        self.tables.push(None);
+        id
     }
 
     /// A constraint as a table with one row for each allowed tuple, charged to the memory budget.
     pub fn tabulate(&mut self, id: ConstraintId) -> Result<Table, BuildError> {
-        let constraint = &self.constraints[id.index()];
-        let scope = self.scope(constraint);
-        let shape = self.shape(&constraint.rule, &scope);
-        let listing = match self.listings.get(&shape) {
-            Some(listing) => listing.clone(),
-            None => {
-                let listing =
-                    self.list(&constraint.rule, &scope)?.ok_or(BuildError::Constraint(id))?;
-                self.listings.entry(shape).or_insert(Arc::new(listing)).clone()
-            }
-        };
-        let vars = listing.columns.iter().map(|&column| scope.vars[column]).collect();
-        Ok(Table { vars, tuples: listing.tuples.clone() })
-    }
-
-    fn list(&mut self, rule: &Rule, scope: &Scope) -> Result<Option<Segment>, BuildError> {
-        let sizes: Vec<usize> =
-            scope.open_columns().map(|column| scope.domains[column].len()).collect();
-        if let Some(tuples) = scope.plain_rows(rule).filter(|tuples| !tuples.has_stars()) {
-            self.builder.meter().spend(tuples.len() * sizes.len())?;
-            let fits = self.builder.reserve(Index::bytes(&sizes, tuples.len()));
-            return Ok(fits.then(|| Segment::plain(scope, tuples.distinct().unwrap_or(tuples))));
-        }
-        let limits = Limits::exact(self.builder.free_bytes());
-        let Some(diagram) = Diagram::compile(rule, scope, limits, self.builder.meter())? else {
-            return Ok(None);
-        };
-        let rows = diagram.count().map_or(usize::MAX, |rows| rows as usize);
-        if !self.builder.reserve(Index::bytes(&sizes, rows)) {
-            return Ok(None);
-        }
-        self.builder.meter().spend(rows * sizes.len())?;
-        Ok(Some(diagram.whole()))
+        let (mut poster, constraint) = self.poster_for(id, self.options.propagation);
+        poster.tabulate(constraint)?.ok_or(BuildError::Constraint(id))
     }
 
     /// The index of some rows.
     pub fn index(&mut self, tuples: &Arc<Tuples>) -> Arc<Index> {
-        let entry = self.indexes.entry(Arc::as_ptr(tuples));
-        entry.or_insert_with(|| (tuples.clone(), Arc::new(Index::new(tuples.clone())))).1.clone()
+        self.cache.index(tuples, self.builder.tuning())
+    }
+
+    /// A constraint's table, if its live rows are in the store.
+    pub fn live_table(&self, id: ConstraintId) -> Option<&LiveTable> {
+        self.tables[id.index()].as_ref()
     }
 
     /// Posts `table` in place of a constraint, with its live rows in the store. The table is what
     /// [`Network::tabulate`] gave, perhaps with hidden columns added at the end.
-    pub fn track(&mut self, id: ConstraintId, table: &Table) -> Tracked {
-        let index = self.index(&table.tuples);
-        let rows = table::post_tracked(&mut self.builder, &table.vars, index.clone(), &[id], false);
-        self.pending[id.index()] = false;
-        self.tables[id.index()].insert(Tracked { vars: table.vars.clone(), index, rows }).clone()
+    pub fn post_live_table(&mut self, id: ConstraintId, table: &Table) -> &LiveTable {
+        let live = self.poster().post_live_table(table, &[id]);
+        self.omit(id);
+        self.tables[id.index()].insert(live)
     }
 
-    /// Leaves a constraint out, since the tables that have been posted imply it.
+    /// Posts a table that the `blame`d constraints imply. It joins no combination.
+    pub fn post_table(&mut self, table: &Table, blame: &[ConstraintId]) {
+        self.poster().post_table(table, blame);
+    }
+
+    /// Gives a constraint no propagator of its own, since those that have been posted imply it.
     pub fn omit(&mut self, id: ConstraintId) {
         self.pending[id.index()] = false;
     }
 
-    /// Posts a table that the `blame`d constraints imply.
-    pub fn post_table(&mut self, table: &Table, blame: &[ConstraintId]) {
-        let (Table { vars, tuples }, waits) = (table, self.style == Style::Forward);
-        match (&vars[..], blame) {
-            _ if tuples.is_empty() && (!waits || vars.len() < 2) => {
-                Unary::post_contradiction(&mut self.builder, blame);
-            }
-            ([], _) => {}
-            (&[var], _) => {
-                Unary::post(&mut self.builder, var, tuples.rows().map(|row| row[0] as usize), blame)
-            }
-            _ if self.style == Style::Gac2001 => Gac2001::post(&mut self.builder, table, blame),
-            (&[a, b], &[id]) if Matrix::suits(tuples) => {
-                let entry = self.matrices.entry(Arc::as_ptr(tuples));
-                let matrices = &entry.or_insert_with(|| (tuples.clone(), Matrix::pair(tuples))).1;
-                self.binaries.add([a, b], matrices, id, waits);
-            }
-            _ => {
-                let index = self.index(tuples);
-                if waits {
-                    table::post_tracked(&mut self.builder, vars, index, blame, true);
-                } else {
-                    table::post(&mut self.builder, vars, index, blame);
-                }
-            }
-        }
+    /// Whether the level has added nothing to the constraints' own propagators.
+    pub fn is_blank(&self) -> bool {
+        self.parts() == self.parts_at_start
     }
 
-    /// Posts every constraint that has not been replaced.
+    /// Gives each constraint that is left its usual propagator.
     pub fn post_rest(&mut self) -> Result<(), BuildError> {
-        for (constraint, id) in self.constraints.iter().zip((0..).map(ConstraintId)) {
-            if std::mem::take(&mut self.pending[id.index()]) {
-                self.builder.meter().spend(256 + 16 * constraint.scope.len())?;
-                self.post(id, constraint)?;
-            }
+        let Options { propagation, explainable, .. } = self.options;
+        for id in self.constraint_ids() {
+            self.post(id, propagation)?;
         }
-        if self.style == Style::Affordable && !self.traceable {
+        if propagation == Propagation::GacWhereCheap && !explainable {
             self.binaries.post_cliques(&mut self.builder)?;
         }
         Ok(())
     }
 
-    /// The engine, and the table of each constraint that was tracked.
-    pub fn finish(mut self) -> (Engine, Vec<Option<Tracked>>) {
-        self.binaries.post(&mut self.builder, !self.traceable);
-        (self.builder.finish(), self.tables)
+    /// The engine, after [`Network::post_rest`].
+    pub fn finish(mut self) -> Built {
+        self.binaries.post(&mut self.builder, !self.options.explainable);
+        let Coverage { gac, weaker, .. } = self.coverage;
+        let coverage = Coverage { joined: self.posted.len() as u64 - gac - weaker, gac, weaker };
+        Built {
+            engine: self.builder.finish(),
+            amendments: self.amendments,
+            tables: self.tables,
+            coverage: self.options.fitting.map(|_| coverage),
+        }
+    }
+
+    fn parts(&self) -> usize {
+        self.builder.parts() + self.binaries.len() + self.pending.len()
+    }
+
+    fn post(&mut self, id: ConstraintId, propagation: Propagation) -> Result<Strength, BuildError> {
+        /// The effort of posting a constraint, and what each of its variables adds.
+        const EFFORT: (usize, usize) = (256, 16);
+        if !std::mem::take(&mut self.pending[id.index()]) {
+            return Ok(Strength::Gac);
+        }
+        let (mut poster, constraint) = self.poster_for(id, propagation);
+        poster.builder.meter().spend(EFFORT.0 + EFFORT.1 * constraint.scope.len())?;
+        poster.post(id, constraint)
+    }
+
+    fn poster(&mut self) -> Poster<'_> {
+        let Self { builder, cache, binaries, options, .. } = self;
+        Poster { builder, cache, binaries, propagation: options.propagation }
+    }
+
+    fn poster_for(
+        &mut self,
+        id: ConstraintId,
+        propagation: Propagation,
+    ) -> (Poster<'_>, &Constraint) {
+        let Self { builder, cache, binaries, amendments, posted, .. } = self;
+        (Poster { builder, cache, binaries, propagation }, amendments.get(posted, id))
     }
 }

@@ -47,7 +47,7 @@ impl Scope {
     }
 
     /// The number of assignments, up to `usize::MAX`.
-    pub(crate) fn product(&self) -> usize {
+    pub fn product(&self) -> usize {
         self.domains.iter().fold(1, |product, domain| product.saturating_mul(domain.len()))
     }
 

@@ -18,7 +18,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut out = io::stdout().lock();
     if args.json {
         for entry in catalogue() {
-            let algorithm = |a: &Algorithm| json!({ "name": a.name, "max_m": a.max_m });
+            let algorithm = |a: &Algorithm| json!({ "name": a.name(), "max_m": a.max_m() });
             let line = json!({
                 "level": entry.name,
                 "algorithms": entry.algorithms.iter().map(algorithm).collect::<Vec<_>>(),
@@ -32,8 +32,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     writeln!(out, "Levels (--level)")?;
     for entry in catalogue() {
-        let name =
-            |a: &Algorithm| a.max_m.map_or(a.name.to_owned(), |m| format!("{} (M <= {m})", a.name));
+        let name = |a: &Algorithm| {
+            a.max_m().map_or(a.name().to_owned(), |m| format!("{} (M <= {m})", a.name()))
+        };
         let algorithms: Vec<String> = entry.algorithms.iter().map(name).collect();
         writeln!(out, "  {:12} {}: {}", entry.name, entry.literature, entry.summary)?;
         if !entry.implies.is_empty() {
@@ -49,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     )?;
     writeln!(
         out,
-        "singleton:L grows with L, and takes the algorithms of L.\n\nSearches (--search)"
+        "singleton:L grows with L, and takes the algorithms of L.\nL@N is L on the tables and on the constraints of at most N tuples.\n\nSearches (--search)"
     )?;
     for search in Search::ALL {
         writeln!(out, "  {search:12} {}", search.summary())?;

@@ -121,6 +121,10 @@ impl Args {
         writeln!(out, "d DECISIONS {decisions}\nd FAILURES {failures}\nd RESTARTS {restarts}")?;
         writeln!(out, "d REVISIONS {}\nd COMBINATIONS {}", work.revisions, work.combinations)?;
         writeln!(out, "d JOIN SEARCHES {}\nd PROBES {}", work.join_searches, work.probes)?;
+        writeln!(out, "d REBUILDS {}", work.rebuilds)?;
+        if let Some(coverage) = outcome.coverage {
+            writeln!(out, "c {coverage}")?;
+        }
         Ok(writeln!(out, "d SECONDS {:.6}", job.started.elapsed().as_secs_f64())?)
     }
 }
@@ -136,7 +140,7 @@ fn print_json(job: &Job, outcome: &Outcome, out: &mut dyn Write) -> anyhow::Resu
         let entry = |(var, &value)| (model.name(var).to_owned(), json_value(model, var, value));
         model.var_ids().zip(values).map(entry).collect::<serde_json::Map<_, _>>()
     });
-    let line = json!({
+    let mut line = json!({
         "instance": job.name,
         "level": job.config.level.to_string(),
         "status": outcome.answer().name(),
@@ -149,5 +153,8 @@ fn print_json(job: &Job, outcome: &Outcome, out: &mut dyn Write) -> anyhow::Resu
         "work": outcome.work,
         "seconds": job.started.elapsed().as_secs_f64(),
     });
+    if let Some(coverage) = outcome.coverage {
+        line["coverage"] = json!(coverage);
+    }
     Ok(writeln!(out, "{line}")?)
 }

@@ -3,7 +3,7 @@
 use relsieve_model::VarId;
 use rustc_hash::FxHashMap;
 
-use crate::Member;
+use crate::MemberTable;
 
 /// Keys below this many for each row are renumbered through an array rather than a hash table.
 const DENSE_KEYS_A_ROW: u64 = 16;
@@ -18,14 +18,12 @@ pub struct Blocks {
 
 impl Blocks {
     /// The blocks on `vars`, which every table holds.
-    pub fn new(tables: &[&Member], vars: &[VarId]) -> Self {
+    pub fn new(tables: &[&MemberTable], vars: &[VarId]) -> Self {
         let mut keys: Vec<Vec<u64>> =
             tables.iter().map(|table| vec![0; table.index.tuples().len()]).collect();
         let mut range = 1u64;
         for var in vars {
-            let column = |table: &Member| {
-                table.vars.iter().position(|held| held == var).expect("it is shared")
-            };
+            let column = |table: &MemberTable| table.column(*var).expect("it is shared");
             let size = tables[0].index.tuples().sizes()[column(tables[0])] as u64;
             if range.checked_mul(size).is_none() {
                 range = renumber(&mut keys, range);

@@ -12,8 +12,6 @@ const COMBINATION_BYTES: usize = 64;
 const MEMBER_BYTES: usize = 40;
 /// Listing gives up after looking at this many sets for each byte of the budget.
 const BYTES_A_SET: usize = 8;
-/// A component that M covers is taken whole from this size on, rather than subset by subset.
-const LARGE_COMPONENT: usize = 10;
 
 /// Some constraints that are checked together.
 #[derive(Clone, Copy)]
@@ -77,16 +75,19 @@ impl Combinations {
             overlap: Overlap::new(network.builder.store().variables().len()),
         };
         let mut allowance = network.builder.free_bytes() / BYTES_A_SET;
+        let large_component = network.builder.tuning().large_component.max(3);
         let mut seen = FixedBitSet::with_capacity(scopes.ids().len());
         for first in scopes.ids() {
             let mut component = graph.reach(first, &mut seen, |_| true);
             component.sort_unstable();
-            if (LARGE_COMPONENT..=m).contains(&component.len()) {
+            if (large_component..=m).contains(&component.len()) {
                 self.push(network, &component, false)?;
                 continue;
             }
             let size = m.min(component.len());
-            if size > Overlap::MOST_MEMBERS || stars(graph, &component, size) > allowance as f64 {
+            if size > Overlap::MOST_MEMBERS
+                || fewest_connected_sets(graph, &component, size) > allowance as f64
+            {
                 return Err(BuildError::Combinations);
             }
             for root in component {
@@ -103,6 +104,25 @@ impl Combinations {
             }
         }
         Ok(())
+    }
+
+    /// Exactly these sets of constraints, less those that `L@N` leaves out. A set of one is `gac`.
+    pub fn chosen(
+        network: &mut Network,
+        sets: impl IntoIterator<Item: AsRef<[ConstraintId]>>,
+    ) -> Result<Self, BuildError> {
+        let mut chosen = Self::default();
+        for set in sets {
+            let mut members = set.as_ref().to_vec();
+            network.builder.meter().spend(8 * members.len())?;
+            members.retain(|&id| network.fits(id));
+            members.sort_unstable();
+            members.dedup();
+            if members.len() > 1 {
+                chosen.push(network, &members, false)?;
+            }
+        }
+        Ok(chosen)
     }
 
     /// Adds each constraint that has neighbours, followed by them.
@@ -128,7 +148,7 @@ impl Combinations {
         if !fits || self.members.len() + members.len() > u32::MAX as usize {
             return Err(BuildError::Combinations);
         }
-        network.builder.meter().work.combinations += 1;
+        network.combinations += 1;
         self.spans.push((self.members.len() as u32, members.len() as u32, skippable));
         self.members.extend_from_slice(members);
         Ok(())
@@ -139,6 +159,11 @@ impl Combinations {
     pub fn get(&self, number: usize) -> Combination<'_> {
         let (start, len, skippable) = self.spans[number];
         Combination { members: &self.members[start as usize..][..len as usize], skippable }
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
     }
 
     /// Every combination, in order.
@@ -154,7 +179,7 @@ impl Combinations {
 }
 
 /// A lower bound on the connected sets of `size` constraints: one with some of its neighbours.
-fn stars(graph: &DualGraph, component: &[ConstraintId], size: usize) -> f64 {
+fn fewest_connected_sets(graph: &DualGraph, component: &[ConstraintId], size: usize) -> f64 {
     let choose = |degree: usize| {
         (1..size).map(|k| (degree + 1).saturating_sub(k) as f64 / k as f64).product::<f64>()
     };

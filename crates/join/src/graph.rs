@@ -5,6 +5,7 @@ use relsieve_kernel::BuildError;
 use relsieve_model::{ConstraintId, VarId};
 
 /// The distinct variables of each constraint, sorted, and the constraints of each variable.
+/// A constraint that `L@N` leaves out has none.
 pub struct Scopes {
     vars: Vec<Vec<VarId>>,
     holders: Vec<Vec<ConstraintId>>,
@@ -23,12 +24,12 @@ impl Scopes {
 
     fn new(network: &Network, counts: impl Fn(VarId) -> bool) -> Self {
         let mut holders = vec![Vec::new(); network.builder.store().variables().len()];
-        let vars = network.constraints().iter().zip(0..).map(|(constraint, id)| {
-            let mut vars: Vec<_> =
-                constraint.scope.iter().copied().filter(|&var| counts(var)).collect();
+        let vars = network.constraint_ids().map(|id| {
+            let scope = if network.fits(id) { &network.constraint(id).scope[..] } else { &[] };
+            let mut vars: Vec<_> = scope.iter().copied().filter(|&var| counts(var)).collect();
             vars.sort_unstable();
             vars.dedup();
-            vars.iter().for_each(|var| holders[var.index()].push(ConstraintId(id)));
+            vars.iter().for_each(|var| holders[var.index()].push(id));
             vars
         });
         Self { vars: vars.collect(), holders }
@@ -43,6 +44,11 @@ impl Scopes {
     #[inline]
     pub fn of(&self, id: ConstraintId) -> &[VarId] {
         &self.vars[id.index()]
+    }
+
+    /// The constraints on a variable, in order.
+    pub fn holders(&self, var: VarId) -> &[ConstraintId] {
+        &self.holders[var.index()]
     }
 
     /// Whether a constraint holds a variable.
@@ -67,6 +73,11 @@ impl Scopes {
 pub struct DualGraph(Vec<Vec<ConstraintId>>);
 
 impl DualGraph {
+    /// The dual graph: it joins every two constraints that share a variable.
+    pub fn of(network: &mut Network) -> Result<Self, BuildError> {
+        Self::new(network, &Scopes::posted(network), 1)
+    }
+
     /// Joins the constraints that share at least `least` variables, which is 1 or 2.
     pub fn new(network: &mut Network, scopes: &Scopes, least: usize) -> Result<Self, BuildError> {
         let (mut lists, mut shared) = (Vec::new(), vec![0; scopes.vars.len()]);
@@ -113,6 +124,11 @@ impl DualGraph {
     #[inline]
     pub fn neighbours(&self, id: ConstraintId) -> &[ConstraintId] {
         &self.0[id.index()]
+    }
+
+    /// Whether an edge joins two constraints.
+    pub fn joins(&self, a: ConstraintId, b: ConstraintId) -> bool {
+        self.neighbours(a).contains(&b)
     }
 
     /// Each edge once, in order, with the lesser end first.

@@ -1,21 +1,27 @@
 //! Combinations of constraints, and the search for a joint solution of one.
 //!
 //! The relational levels all ask one question: has this combination a joint solution, given this
-//! restriction of one member? [`Joiner`] answers it, and [`Combinations`] lists those worth asking.
+//! restriction of one member? [`JoinSearch`] answers it, [`Combinations`] lists those worth asking,
+//! and [`post`] runs a level's [`CombinationFilter`] on each of them.
 
 mod blocks;
 mod combinations;
+mod filter;
 mod graph;
-mod joiner;
 mod marks;
-mod materialise;
 mod overlap;
+mod search;
+mod supports;
 mod tables;
+mod written;
 
 pub use blocks::Blocks;
 pub use combinations::{Combination, Combinations};
+pub use filter::{CombinationFilter, post};
 pub use graph::{DualGraph, Scopes};
-pub use joiner::{Joiner, Next};
-pub use marks::{Marks, Patience};
+pub use marks::Marks;
 pub use overlap::{Filtering, Overlap};
-pub use tables::{Horizon, Member, Members};
+pub use search::{JoinSearch, Next};
+pub use supports::{Method, Supports, post_support_search};
+pub use tables::{MemberTable, Tables};
+pub use written::most_joined_rows;

@@ -3,130 +3,110 @@
 use std::ops::Index as At;
 use std::sync::Arc;
 
-use relsieve_ac::{Index, Network, Table, Tracked};
-use relsieve_kernel::{BuildError, Builder, Event, Handle, Priority, RowsId};
+use relsieve_ac::{Index, LiveTable, Network, Table};
+use relsieve_kernel::{BuildError, RowsId};
 use relsieve_model::{ConstraintId, VarId};
 
 use crate::Combinations;
 
-/// How long an engine will run, which decides how much set-up pays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Horizon {
-    /// The root, and the start of search. Every member's live rows are in the store.
-    Short,
-    /// A search that has taken this much effort so far. As much again may go into computing joins
-    /// once, as tables.
-    Long(u64),
-}
-
-impl Horizon {
-    /// The most rows that the join of each of these combinations may have, to become a table.
-    pub fn join_rows(self, combinations: &Combinations) -> usize {
-        const EFFORT_A_ROW: usize = 24;
-        match self {
-            Self::Short => 0,
-            Self::Long(effort) => effort as usize / EFFORT_A_ROW / combinations.iter().len().max(1),
-        }
-    }
-}
-
-/// A constraint as a table.
+/// A member of some combination, as a table.
 #[derive(Clone)]
-pub struct Member {
+pub struct MemberTable {
     /// The model's variables, which are the first columns.
     pub vars: Vec<VarId>,
     /// The rows.
     pub index: Arc<Index>,
     /// Those that are live, once the table has been posted.
-    pub rows: Option<RowsId>,
+    rows: Option<RowsId>,
 }
 
-impl Member {
+impl MemberTable {
+    /// A posted table without its hidden columns, where the model has this many variables.
+    fn of_live(table: &LiveTable, variables: usize) -> Self {
+        let vars = table.vars.iter().copied().filter(|var| var.index() < variables).collect();
+        Self { vars, index: table.index.clone(), rows: Some(table.rows) }
+    }
+
     /// The live rows of a table that has been posted.
     #[inline(always)]
     pub fn live(&self) -> RowsId {
-        self.rows.expect("the table was tracked")
+        self.rows.expect("the table was posted")
+    }
+
+    /// The column of a variable that it holds.
+    pub fn column(&self, var: VarId) -> Option<usize> {
+        self.vars.iter().position(|&held| held == var)
     }
 }
 
 /// The table of each constraint that is in some combination.
 #[derive(Clone)]
-pub struct Members(Vec<Option<Member>>);
+pub struct Tables(Vec<Option<MemberTable>>);
 
-impl Members {
+impl Tables {
     /// Tabulates the members of the combinations, and posts nothing yet.
-    pub fn tabulate(
-        network: &mut Network,
-        combinations: &Combinations,
-    ) -> Result<Self, BuildError> {
-        let mut members = vec![None; network.constraints().len()];
+    pub fn of(network: &mut Network, combinations: &Combinations) -> Result<Self, BuildError> {
+        let variables = network.builder.store().variables().len();
+        let mut tables = vec![None; network.constraint_ids().len()];
         for &id in combinations.iter().flat_map(|combination| combination.members) {
-            if members[id.index()].is_none() {
-                let Table { vars, tuples } = network.tabulate(id)?;
-                members[id.index()] =
-                    Some(Member { vars, index: network.index(&tuples), rows: None });
+            if tables[id.index()].is_some() {
+                continue;
             }
+            tables[id.index()] = Some(match network.live_table(id) {
+                Some(live) => MemberTable::of_live(live, variables),
+                None => {
+                    let Table { vars, tuples } = network.tabulate(id)?;
+                    MemberTable { vars, index: network.index(&tuples), rows: None }
+                }
+            });
         }
-        Ok(Self(members))
+        Ok(Self(tables))
     }
 
-    /// The tables that an engine tracks, without their hidden columns.
-    pub fn of_tracked(tables: &[Option<Tracked>], variables: usize) -> Self {
-        let member = |table: &Tracked| Member {
-            vars: table.vars.iter().copied().filter(|var| var.index() < variables).collect(),
-            index: table.index.clone(),
-            rows: Some(table.rows),
-        };
+    /// The tables whose live rows an engine keeps.
+    pub fn of_live(tables: &[Option<LiveTable>], variables: usize) -> Self {
+        let member = |table| MemberTable::of_live(table, variables);
         Self(tables.iter().map(|table| table.as_ref().map(member)).collect())
     }
 
     /// The constraints that have a table.
     pub fn ids(&self) -> Vec<ConstraintId> {
-        (0..self.0.len() as u32)
-            .map(ConstraintId)
-            .filter(|id| self.0[id.index()].is_some())
-            .collect()
+        let ids = (0..self.0.len() as u32).map(ConstraintId);
+        ids.filter(|id| self.0[id.index()].is_some()).collect()
     }
 
-    /// A member's table as it was tabulated.
+    /// Whether any of them has been posted.
+    pub fn has_posted(&self) -> bool {
+        self.0.iter().flatten().any(|table| table.rows.is_some())
+    }
+
+    /// The table of a member that has not been posted.
     pub fn table(&self, id: ConstraintId) -> Table {
         Table { vars: self[id].vars.clone(), tuples: self[id].index.tuples().clone() }
     }
 
     /// Posts `table`, which has a member's rows and perhaps more columns, with live rows.
-    pub fn track(&mut self, network: &mut Network, id: ConstraintId, table: &Table) {
-        let Tracked { index, rows, .. } = network.track(id, table);
+    pub fn post(&mut self, network: &mut Network, id: ConstraintId, table: &Table) {
+        let live = network.post_live_table(id, table);
         let member = self.0[id.index()].as_mut().expect("the constraint is a member");
-        (member.index, member.rows) = (index, Some(rows));
+        (member.index, member.rows) = (live.index.clone(), Some(live.rows));
     }
 
-    /// Tracks each member of the combinations that is not tracked yet.
-    pub fn track_all(&mut self, network: &mut Network, combinations: &Combinations) {
+    /// Posts each member of the combinations that is not posted yet.
+    pub fn post_all(&mut self, network: &mut Network, combinations: &Combinations) {
         for &id in combinations.iter().flat_map(|combination| combination.members) {
             if self[id].rows.is_none() {
-                self.track(network, id, &self.table(id));
+                self.post(network, id, &self.table(id));
             }
-        }
-    }
-
-    /// Makes each combination a unit of a propagator, which runs when a member loses a row.
-    pub fn watch<P>(&self, builder: &mut Builder, handle: Handle<P>, combinations: &Combinations) {
-        for (number, combination) in combinations.iter().enumerate() {
-            let events = combination.members.iter().map(|&id| Event::Thinned(self[id].live()));
-            builder.watch(
-                handle.unit(number),
-                Priority::combination(combination.members.len()),
-                events,
-            );
         }
     }
 }
 
-impl At<ConstraintId> for Members {
-    type Output = Member;
+impl At<ConstraintId> for Tables {
+    type Output = MemberTable;
 
     #[inline(always)]
-    fn index(&self, id: ConstraintId) -> &Member {
+    fn index(&self, id: ConstraintId) -> &MemberTable {
         self.0[id.index()].as_ref().expect("the constraint is a member")
     }
 }

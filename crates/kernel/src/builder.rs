@@ -1,12 +1,16 @@
 //! Wires propagators to the events that they watch.
 
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use relsieve_model::{ConstraintId, Domain, VarId};
 
-use crate::propagator::Tuned;
+use crate::instruction_set::Compiled;
 use crate::queue::Queue;
-use crate::{Engine, Event, Interrupted, Meter, Priority, Propagator, RowsId, Slot, Store};
+use crate::{
+    Engine, Event, Handle, Instance, Interrupted, Meter, Priority, Probing, Propagator, Reversible,
+    RowsId, Store, Tuning,
+};
 
 /// Why an engine was not built.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,37 +31,14 @@ impl From<Interrupted> for BuildError {
     }
 }
 
-/// A propagator of a [`Builder`], and later of its [`Engine`].
-pub struct Handle<P>(pub(crate) u32, PhantomData<fn() -> P>);
-
-impl<P> Clone for Handle<P> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<P> Copy for Handle<P> {}
-
-/// What the queue schedules: a propagator, and the number that it is called with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit {
-    pub(crate) propagator: u32,
-    pub(crate) number: u32,
-}
-
-impl<P> Handle<P> {
-    /// The unit that this propagator knows by `number`.
-    pub fn unit(self, number: usize) -> Unit {
-        Unit { propagator: self.0, number: number as u32 }
-    }
-}
-
 /// An [`Engine`] under construction.
 pub struct Builder {
     store: Store,
-    propagators: Vec<Box<dyn Tuned>>,
-    /// Each unit with its priority and its range of `signals`.
-    units: Vec<(Priority, Unit, std::ops::Range<u32>)>,
+    propagators: Vec<Compiled>,
+    probings: Vec<Box<dyn Probing>>,
+    origins: BTreeMap<ConstraintId, Vec<ConstraintId>>,
+    /// Each instance with its priority and its range of `signals`.
+    instances: Vec<(Priority, Instance, std::ops::Range<u32>)>,
     signals: Vec<u32>,
     budget: usize,
     free_bytes: usize,
@@ -65,11 +46,13 @@ pub struct Builder {
 
 impl Builder {
     /// A builder whose variables have these domains.
-    pub fn new(domains: Vec<Domain>, meter: Meter, memory_budget: usize) -> Self {
+    pub fn new(domains: Vec<Domain>, meter: Meter, memory_budget: usize, tuning: Tuning) -> Self {
         Self {
-            store: Store::new(domains, meter),
+            store: Store::new(domains, meter, tuning),
             propagators: Vec::new(),
-            units: Vec::new(),
+            probings: Vec::new(),
+            origins: BTreeMap::new(),
+            instances: Vec::new(),
             signals: Vec::new(),
             budget: memory_budget,
             free_bytes: memory_budget,
@@ -79,6 +62,11 @@ impl Builder {
     /// The state so far. Nothing is deleted until the engine runs.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// The thresholds at which to change method.
+    pub fn tuning(&self) -> &Tuning {
+        self.store.tuning()
     }
 
     /// The counters and limits. Long set-up work must [`Meter::spend`].
@@ -118,21 +106,31 @@ impl Builder {
         self.store.add_rows(count)
     }
 
-    /// Adds reversible words.
-    pub fn words(&mut self, initial: impl IntoIterator<Item = u64>) -> Slot {
+    /// Adds words of a propagator's own, which a backtrack restores.
+    pub fn reversible(&mut self, initial: impl IntoIterator<Item = u64>) -> Reversible {
         self.store.memory.allocate(initial)
     }
 
-    /// Adds a propagator. It runs only for the units given to [`Builder::watch`].
+    /// Notes the posted constraints that imply an added one, so that they get its blame.
+    pub fn set_origin(&mut self, added: ConstraintId, origin: Vec<ConstraintId>) {
+        self.origins.insert(added, origin);
+    }
+
+    /// Adds a layer of probes around all that the engine enforces so far.
+    pub fn add_probing(&mut self, probing: impl Probing + 'static) {
+        self.probings.push(Box::new(probing));
+    }
+
+    /// Adds a propagator. It runs only for the instances given to [`Builder::watch`].
     pub fn add<P: Propagator>(&mut self, propagator: P) -> Handle<P> {
-        self.propagators.push(Box::new(propagator));
+        self.propagators.push(self.store.tuning().instruction_set.compile(propagator));
         Handle(self.propagators.len() as u32 - 1, PhantomData)
     }
 
-    /// Runs a unit once at the start, and again after each of these events.
+    /// Runs an instance once at the start, and again after each of these events.
     pub fn watch(
         &mut self,
-        unit: Unit,
+        instance: Instance,
         priority: Priority,
         events: impl IntoIterator<Item = Event>,
     ) {
@@ -143,36 +141,36 @@ impl Builder {
                 self.signals.push(Event::Fixed(var).signal() as u32);
             }
         }
-        self.units.push((priority, unit, start..self.signals.len() as u32));
+        self.instances.push((priority, instance, start..self.signals.len() as u32));
     }
 
-    /// Whether any unit has been added.
-    pub fn has_units(&self) -> bool {
-        !self.units.is_empty()
+    /// How many instances and layers of probes have been added.
+    pub fn parts(&self) -> usize {
+        self.instances.len() + self.probings.len()
     }
 
-    /// Adds a propagator that has one unit.
+    /// Adds a propagator that has one instance.
     pub fn post(
         &mut self,
         propagator: impl Propagator,
         priority: Priority,
         events: impl IntoIterator<Item = Event>,
     ) {
-        let unit = self.add(propagator).unit(0);
-        self.watch(unit, priority, events);
+        let instance = self.add(propagator).instance(0);
+        self.watch(instance, priority, events);
     }
 
-    /// The engine, with every unit pending.
+    /// The engine, with every instance pending.
     pub fn finish(self) -> Engine {
-        let Self { mut store, propagators, mut units, signals, .. } = self;
-        units.sort_by_key(|unit| unit.0);
+        let Self { mut store, propagators, probings, origins, mut instances, signals, .. } = self;
+        instances.sort_by_key(|instance| instance.0);
         let (mut priorities, mut awake, mut placed) = (Vec::new(), Vec::new(), Vec::new());
         let mut watches = Vec::with_capacity(signals.len());
-        for block in units.chunk_by(|a, b| a.0 == b.0).flat_map(|lane| lane.chunks(64)) {
-            for (_, unit, range) in block {
+        for block in instances.chunk_by(|a, b| a.0 == b.0).flat_map(|lane| lane.chunks(64)) {
+            for (_, instance, range) in block {
                 let signals = &signals[range.start as usize..range.end as usize];
                 watches.extend(signals.iter().map(|&signal| (signal, placed.len() as u32)));
-                placed.push(*unit);
+                placed.push(*instance);
             }
             // A block holds one priority. The places that are left over never wake.
             placed.resize(placed.len().next_multiple_of(64), block[0].1);
@@ -181,8 +179,11 @@ impl Builder {
         }
         let signals = 3 * store.all_variables().max(store.arena.tables as usize);
         store.queue = Queue::new(&priorities, signals, &watches);
-        awake.iter().zip(0..).for_each(|(&units, block)| store.queue.schedule(block, units));
-        store.awake = store.memory.allocate(awake);
-        Engine::new(store, propagators, placed)
+        awake
+            .iter()
+            .zip(0..)
+            .for_each(|(&instances, block)| store.queue.schedule(block, instances));
+        store.awake = store.memory.allocate(awake).first();
+        Engine::new(store, propagators, placed, probings, origins)
     }
 }

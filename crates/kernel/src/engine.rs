@@ -1,11 +1,11 @@
 //! The fixpoint loop.
 
-use std::any::Any;
+use std::collections::BTreeMap;
 
 use relsieve_model::ConstraintId;
 
-use crate::propagator::Tuned;
-use crate::{Halt, Handle, Progress, Propagator, Store, Unit};
+use crate::instruction_set::Compiled;
+use crate::{Halt, Handle, Instance, Probing, Progress, Propagator, Pruner, Store, Unwatched};
 
 /// The effort that a revision costs before it does anything.
 const CALL_EFFORT: usize = 16;
@@ -14,25 +14,49 @@ const CALL_EFFORT: usize = 16;
 pub struct Engine {
     /// The state.
     pub store: Store,
-    propagators: Vec<Box<dyn Tuned>>,
-    units: Vec<Unit>,
-    /// The place of the unit that ran last.
+    /// The layers of probes around the propagators, innermost first.
+    pub probings: Vec<Box<dyn Probing>>,
+    propagators: Vec<Compiled>,
+    /// For each constraint that a level added, the posted ones that imply it.
+    origins: BTreeMap<ConstraintId, Vec<ConstraintId>>,
+    instances: Vec<Instance>,
+    /// The place of the instance that ran last.
     latest: usize,
 }
 
 impl Engine {
-    pub(crate) fn new(store: Store, propagators: Vec<Box<dyn Tuned>>, units: Vec<Unit>) -> Self {
-        Self { store, propagators, units, latest: usize::MAX }
+    pub(crate) fn new(
+        store: Store,
+        propagators: Vec<Compiled>,
+        instances: Vec<Instance>,
+        probings: Vec<Box<dyn Probing>>,
+        origins: BTreeMap<ConstraintId, Vec<ConstraintId>>,
+    ) -> Self {
+        Self { store, probings, propagators, origins, instances, latest: usize::MAX }
     }
 
-    /// Runs pending units until none is left.
+    /// Reaches the closure of the whole level: the propagators, and the probes around them.
+    #[inline]
+    pub fn enforce(&mut self) -> Result<(), Halt> {
+        if self.probings.is_empty() { self.propagate() } else { self.enforce_with(&mut Unwatched) }
+    }
+
+    /// As [`Engine::enforce`], with the deletions left to `pruner`.
+    pub fn enforce_with(&mut self, pruner: &mut dyn Pruner) -> Result<(), Halt> {
+        let Some(mut outermost) = self.probings.pop() else { return pruner.propagate(self) };
+        let result = outermost.enforce(self, pruner);
+        self.probings.push(outermost);
+        result
+    }
+
+    /// Runs pending instances until none is left.
     #[inline]
     pub fn propagate(&mut self) -> Result<(), Halt> {
         while self.step()? {}
         Ok(())
     }
 
-    /// Runs the next pending unit. Returns false if there was none.
+    /// Runs the next pending instance. Returns false if there was none.
     #[inline(always)]
     pub fn step(&mut self) -> Result<bool, Halt> {
         let store = &mut self.store;
@@ -40,40 +64,45 @@ impl Engine {
         store.meter.spend(CALL_EFFORT)?;
         store.meter.work.revisions += 1;
         self.latest = place;
-        let Unit { propagator, number } = self.units[place];
-        let progress = self.propagators[propagator as usize].run(number as usize, store)?;
+        let Instance { propagator, number } = self.instances[place];
+        let progress = self.propagators[propagator as usize].revise(number as usize, store)?;
         store.queue.finish(place);
-        self.sleep_if(progress == Progress::Entailed, place);
+        self.store.sleep_if(progress == Progress::Entailed, place);
         Ok(true)
     }
 
-    #[inline(always)]
-    fn sleep_if(&mut self, condition: bool, place: usize) {
-        let slot = self.store.awake + place / 64;
-        let awake = self.store.words()[slot] & !(u64::from(condition) << (place % 64));
-        self.store.set_word(slot, awake);
+    /// The constraints of the instance that ran last: after a wipe-out, those that caused it.
+    pub fn blame(&self) -> &[ConstraintId] {
+        if self.latest < self.instances.len() { self.blame_at(self.latest) } else { &[] }
     }
 
-    /// The constraints of the unit that ran last: after a wipe-out, those that caused it.
-    pub fn blame(&self) -> &[ConstraintId] {
-        if self.latest < self.units.len() { self.blame_at(self.latest) } else { &[] }
+    /// The posted constraints behind one: itself, or those from which a level derived it.
+    pub fn origin<'a>(&'a self, id: &'a ConstraintId) -> &'a [ConstraintId] {
+        self.origins.get(id).map_or(std::slice::from_ref(id), Vec::as_slice)
+    }
+
+    /// [`Engine::blame`], as posted constraints.
+    pub fn culprits(&self) -> impl Iterator<Item = ConstraintId> {
+        self.blame().iter().flat_map(|id| self.origin(id)).copied()
     }
 
     fn blame_at(&self, place: usize) -> &[ConstraintId] {
-        let Unit { propagator, number } = self.units[place];
-        self.propagators[propagator as usize].blame(number as usize)
+        let Instance { propagator, number } = self.instances[place];
+        self.propagators[propagator as usize].propagator().blame(number as usize)
     }
 
-    /// Until the next backtrack, runs only the units whose constraints are all `kept`.
+    /// Until the next backtrack, runs only the instances whose constraints are all `kept`.
     pub fn restrict_to(&mut self, kept: impl Fn(ConstraintId) -> bool) {
-        for place in 0..self.units.len() {
-            self.sleep_if(!self.blame_at(place).iter().all(|&id| kept(id)), place);
+        for place in 0..self.instances.len() {
+            let mut posted = self.blame_at(place).iter().flat_map(|id| self.origin(id));
+            let is_kept = posted.all(|&id| kept(id));
+            self.store.sleep_if(!is_kept, place);
         }
     }
 
     /// A propagator that was added to this engine's builder.
     pub fn propagator<P: Propagator>(&mut self, handle: Handle<P>) -> &mut P {
-        let any: &mut dyn Any = &mut *self.propagators[handle.0 as usize];
+        let any = self.propagators[handle.0 as usize].any_mut();
         any.downcast_mut().expect("the handle is of this engine")
     }
 }

@@ -18,6 +18,9 @@ pub struct Work {
     pub join_searches: u64,
     /// Values that were assigned on trial.
     pub probes: u64,
+    /// Times that a long search moved to an engine with more set-up.
+    #[serde(default)]
+    pub rebuilds: u64,
 }
 
 impl AddAssign for Work {
@@ -26,10 +29,11 @@ impl AddAssign for Work {
         self.combinations += other.combinations;
         self.join_searches += other.join_searches;
         self.probes += other.probes;
+        self.rebuilds += other.rebuilds;
     }
 }
 
-/// The deadline passed, or the run was cancelled.
+/// The deadline passed, the effort is spent, or the run was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interrupted;
 
@@ -40,6 +44,7 @@ pub struct Meter {
     pub work: Work,
     effort: u64,
     next_look: u64,
+    max_effort: Option<u64>,
     deadline: Option<Instant>,
     cancel: Option<Arc<AtomicBool>>,
 }
@@ -48,9 +53,18 @@ impl Meter {
     /// The effort between two looks at the clock: well under a millisecond.
     const BETWEEN_LOOKS: u64 = 1 << 15;
 
-    /// A meter that interrupts at the deadline, or once the flag is set.
-    pub fn new(deadline: Option<Instant>, cancel: Option<Arc<AtomicBool>>) -> Self {
-        Self { deadline, cancel, ..Self::default() }
+    /// A meter that interrupts at the deadline or the effort, or once the flag is set.
+    pub fn new(
+        deadline: Option<Instant>,
+        max_effort: Option<u64>,
+        cancel: Option<Arc<AtomicBool>>,
+    ) -> Self {
+        Self { deadline, max_effort, cancel, ..Self::default() }
+    }
+
+    /// Moves the effort at which it interrupts: the same point on every machine.
+    pub fn set_max_effort(&mut self, max_effort: Option<u64>) {
+        (self.max_effort, self.next_look) = (max_effort, 0);
     }
 
     /// Moves the deadline.
@@ -74,16 +88,21 @@ impl Meter {
     #[inline(always)]
     pub fn spend(&mut self, effort: usize) -> Result<(), Interrupted> {
         self.count(effort);
-        if self.effort >= self.next_look { self.look() } else { Ok(()) }
+        if self.effort >= self.next_look { self.check() } else { Ok(()) }
     }
 
+    /// Looks at the clock now.
     #[cold]
-    fn look(&mut self) -> Result<(), Interrupted> {
+    pub fn check(&mut self) -> Result<(), Interrupted> {
         let cancelled = self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
-        if cancelled || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        let max_effort = self.max_effort.unwrap_or(u64::MAX);
+        if cancelled
+            || self.effort >= max_effort
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        {
             return Err(Interrupted);
         }
-        self.next_look = self.effort + Self::BETWEEN_LOOKS;
+        self.next_look = max_effort.min(self.effort + Self::BETWEEN_LOOKS);
         Ok(())
     }
 }

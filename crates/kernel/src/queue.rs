@@ -1,12 +1,12 @@
-//! Which unit runs next: the lowest priority first, and round robin within a priority.
+//! Which instance runs next: the lowest priority first, and round robin within a priority.
 //!
-//! Pending units are bits, so one event wakes up to 64 of them with no branch.
+//! Pending instances are bits, so one event wakes up to 64 of them with no branch.
 
 use relsieve_model::VarId;
 
 use crate::RowsId;
 
-/// A change that wakes the units that watch it.
+/// A change that wakes the instances that watch it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The variable lost a value.
@@ -14,7 +14,7 @@ pub enum Event {
     /// The variable has one value left.
     Fixed(VarId),
     /// The table lost a row.
-    Thinned(RowsId),
+    RowsDeleted(RowsId),
 }
 
 impl Event {
@@ -23,12 +23,12 @@ impl Event {
         match self {
             Self::Narrowed(var) => 3 * var.index(),
             Self::Fixed(var) => 3 * var.index() + 1,
-            Self::Thinned(rows) => 3 * rows.0 as usize + 2,
+            Self::RowsDeleted(rows) => 3 * rows.0 as usize + 2,
         }
     }
 }
 
-/// A unit runs only once every unit of a lower priority is at its fixpoint.
+/// An instance runs only once every instance of a lower priority is at its fixpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Priority(u8);
 
@@ -47,7 +47,7 @@ impl Priority {
     }
 }
 
-/// 64 units of one priority.
+/// 64 instances of one priority.
 #[derive(Clone, Copy, Default)]
 struct Block {
     pending: u64,
@@ -56,12 +56,12 @@ struct Block {
     lane: u32,
 }
 
-/// The blocks of one priority that have a pending unit, as a linked list.
+/// The blocks of one priority that have a pending instance, as a linked list.
 #[derive(Clone, Copy, Default)]
 struct Lane {
     head: u32,
     tail: u32,
-    /// The units of the head that have had their turn in this round.
+    /// The instances of the head that have had their turn in this round.
     passed: u64,
 }
 
@@ -76,21 +76,21 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    /// A queue over blocks of these priorities. `watches` holds each (signal, unit), in the order
-    /// of the units.
+    /// A queue over blocks of these priorities. `watches` holds each (signal, instance), in the order
+    /// of the instances.
     pub fn new(priorities: &[Priority], signals: usize, watches: &[(u32, u32)]) -> Self {
         let mut ends = vec![0; signals + 1];
         watches.iter().for_each(|&(signal, _)| ends[signal as usize + 1] += 1);
         (0..signals).for_each(|signal| ends[signal + 1] += ends[signal]);
-        let mut units = vec![0; watches.len()];
-        for &(signal, unit) in watches {
-            units[ends[signal as usize]] = unit;
+        let mut instances = vec![0; watches.len()];
+        for &(signal, instance) in watches {
+            instances[ends[signal as usize]] = instance;
             ends[signal as usize] += 1;
         }
         let (mut starts, mut watchers, mut start) = (vec![0], Vec::new(), 0);
         for &end in &ends[..signals] {
-            for block in units[start..end].chunk_by(|a, b| a / 64 == b / 64) {
-                let mask = block.iter().fold(0, |mask, unit| mask | 1 << (unit % 64));
+            for block in instances[start..end].chunk_by(|a, b| a / 64 == b / 64) {
+                let mask = block.iter().fold(0, |mask, instance| mask | 1 << (instance % 64));
                 watchers.push((block[0] / 64, mask));
             }
             starts.push(watchers.len() as u32);
@@ -110,11 +110,11 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn schedule(&mut self, block: u32, units: u64) {
+    pub fn schedule(&mut self, block: u32, instances: u64) {
         let entry = &mut self.blocks[block as usize];
         let was_idle = entry.pending == 0;
-        entry.pending |= units;
-        if was_idle & (units != 0) {
+        entry.pending |= instances;
+        if was_idle & (instances != 0) {
             let number = entry.lane as usize % Priority::COUNT;
             let lane = &mut self.lanes[number];
             if self.busy_lanes >> number & 1 == 0 {
@@ -127,7 +127,7 @@ impl Queue {
         }
     }
 
-    /// The unit whose turn it is. It stays pending until `finish`, so it cannot wake itself.
+    /// The instance whose turn it is. It stays pending until `finish`, so it cannot wake itself.
     #[inline(always)]
     pub fn peek(&self) -> Option<usize> {
         let lane = self.lanes.get(self.busy_lanes.trailing_zeros() as usize)?;
@@ -135,11 +135,11 @@ impl Queue {
         Some(lane.head as usize * 64 + waiting.trailing_zeros() as usize)
     }
 
-    /// Ends the turn of the unit that `peek` gave.
+    /// Ends the turn of the instance that `peek` gave.
     #[inline(always)]
-    pub fn finish(&mut self, unit: usize) {
-        let bit = 1 << (unit % 64);
-        let block = &mut self.blocks[unit / 64];
+    pub fn finish(&mut self, instance: usize) {
+        let bit = 1 << (instance % 64);
+        let block = &mut self.blocks[instance / 64];
         block.pending &= !bit;
         let Block { pending, next, lane: number } = *block;
         let lane = &mut self.lanes[number as usize % Priority::COUNT];

@@ -1,9 +1,10 @@
 //! The live rows of tables.
 //!
-//! A table's live rows are a packed list of words that are not zero. A level writes its own list
-//! on top of a stack, so a backtrack restores one pointer a table and no word is ever logged.
+//! A table's live rows are a packed list of words that are not zero. Each node of the search writes
+//! its own list on top of a stack, so a backtrack restores one pointer a table and no word is ever logged.
 
-use crate::{Event, Slot, Store, bits};
+use crate::memory::Address;
+use crate::{Store, bits};
 
 /// The live rows of one table in a [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub struct RowsId(pub(crate) u32, u32);
 impl RowsId {
     /// The start and the length of the list. The number of rows is in the word after it.
     #[inline(always)]
-    fn slot(self) -> Slot {
+    fn address(self) -> Address {
         self.1 as usize
     }
 }
@@ -56,15 +57,12 @@ impl Chunk {
     }
 }
 
-/// Up to this many rows get a chunk each, so that a pass over them is one loop with no branch.
-const MOST_ROWS_TO_SPREAD: usize = 512;
-
 #[derive(Default)]
 pub(crate) struct Arena {
     /// Never shrinks: what lies above `top` is free.
     chunks: Vec<Chunk>,
     top: usize,
-    /// Lists from here on belong to the current level, which may overwrite them.
+    /// Lists from here on belong to the present node, which may overwrite them.
     floor: usize,
     lower_floors: Vec<usize>,
     pub tables: u32,
@@ -72,14 +70,14 @@ pub(crate) struct Arena {
 
 impl Arena {
     #[inline]
-    pub fn push_level(&mut self) {
+    pub fn save_state(&mut self) {
         self.lower_floors.push(std::mem::replace(&mut self.floor, self.top));
     }
 
     #[inline]
-    pub fn pop_level(&mut self) {
+    pub fn restore_state(&mut self) {
         self.top = self.floor;
-        self.floor = self.lower_floors.pop().expect("a level was pushed");
+        self.floor = self.lower_floors.pop().expect("a state was saved");
     }
 
     /// The lists in use, and room for a new one.
@@ -100,15 +98,15 @@ impl Store {
         for (at, bits) in bits::full(count).enumerate() {
             list[at] = Chunk { bits, at };
         }
-        let slot = self.memory.allocate([pack(self.arena.top, len), count as u64]);
+        let address = self.memory.allocate([pack(self.arena.top, len), count as u64]).first();
         self.arena.top += len;
         self.arena.tables += 1;
-        RowsId(self.arena.tables - 1, slot as u32)
+        RowsId(self.arena.tables - 1, address as u32)
     }
 
     #[inline(always)]
     fn list(&self, rows: RowsId) -> (usize, usize) {
-        let word = self.words()[rows.slot()];
+        let word = self.memory.words()[rows.address()];
         ((word >> 32) as usize, word as u32 as usize)
     }
 
@@ -128,7 +126,7 @@ impl Store {
     /// How many rows of a table are live.
     #[inline(always)]
     pub fn row_count(&self, rows: RowsId) -> usize {
-        self.words()[rows.slot() + 1] as usize
+        self.memory.words()[rows.address() + 1] as usize
     }
 
     /// Keeps the rows of each chunk that `keep` has, and returns how many are left.
@@ -150,8 +148,8 @@ impl Store {
         self.meter.count(len);
         if count < self.row_count(rows) {
             self.arena.top = self.arena.top.max(end);
-            self.memory.set_all(rows.slot(), &[pack(to, end - to), count as u64]);
-            self.wake(Event::Thinned(rows).signal());
+            self.memory.set_all(rows.address(), &[pack(to, end - to), count as u64]);
+            self.rows_deleted(rows);
         }
         count
     }
@@ -161,7 +159,7 @@ impl Store {
     pub fn retain_rows(&mut self, rows: RowsId, mut keep: impl FnMut(usize) -> bool) -> usize {
         let (count, (start, len)) = (self.row_count(rows), self.list(rows));
         self.meter.count(count);
-        if count > MOST_ROWS_TO_SPREAD {
+        if count > self.tuning().most_rows_to_spread {
             return self.retain_chunks(
                 rows,
                 #[inline(always)]
@@ -189,11 +187,11 @@ impl Store {
             }
         }
         if kept < count || len < count {
-            self.memory.set_all(rows.slot(), &[pack(self.arena.top, kept), kept as u64]);
+            self.memory.set_all(rows.address(), &[pack(self.arena.top, kept), kept as u64]);
             self.arena.top += kept;
         }
         if kept < count {
-            self.wake(Event::Thinned(rows).signal());
+            self.rows_deleted(rows);
         }
         kept
     }

@@ -2,10 +2,10 @@
 
 use relsieve_model::{Domain, Value, VarId};
 
-use crate::memory::Memory;
+use crate::memory::{Address, Memory};
 use crate::queue::Queue;
 use crate::rows::Arena;
-use crate::{Event, Halt, Meter, Slot, bits};
+use crate::{Event, Halt, Meter, Reversible, RowsId, Tuning, bits};
 
 /// Where a domain's words are. A domain of several words keeps its size in the word after them.
 #[derive(Clone, Copy)]
@@ -14,21 +14,41 @@ struct Span {
     words: u32,
 }
 
-/// All that a backtrack undoes. Each change wakes the units that watch it.
+/// One word of a domain, for a propagator that reads it often.
+#[derive(Clone, Copy, Debug)]
+pub struct DomainWord(u32);
+
+impl DomainWord {
+    #[inline(always)]
+    pub(crate) fn address(self) -> Address {
+        self.0 as usize
+    }
+}
+
+/// A domain of at most 64 values, which is read and narrowed as one word.
+#[derive(Clone, Copy, Debug)]
+pub struct SmallDomain {
+    var: VarId,
+    word: DomainWord,
+}
+
+/// All that a backtrack undoes. Domains and tables only shrink, and each change wakes the
+/// instances that watch it.
 ///
 /// The model's variables come first. Propagators may add *hidden* ones, on which search never
-/// branches. A wipe-out leaves the state unspecified until the next [`Store::pop_level`].
+/// branches. A wipe-out leaves the state unspecified until the next [`Store::restore_state`].
 #[derive(Default)]
 pub struct Store {
     /// The counters and limits, which a backtrack leaves alone.
     pub meter: Meter,
-    /// Space that any propagator may borrow for the length of a revision.
-    pub scratch: Vec<u32>,
+    tuning: Tuning,
+    changes: u64,
+    scratch: Vec<u32>,
     pub(crate) memory: Memory,
     pub(crate) arena: Arena,
     pub(crate) queue: Queue,
-    /// One bit for each unit that is not entailed.
-    pub(crate) awake: Slot,
+    /// One bit for each instance that is not entailed.
+    pub(crate) awake: Address,
     spans: Vec<Span>,
     universes: Vec<Domain>,
     /// The variable of each word of the model's domains.
@@ -36,8 +56,8 @@ pub struct Store {
 }
 
 impl Store {
-    pub(crate) fn new(universes: Vec<Domain>, meter: Meter) -> Self {
-        let mut store = Self { meter, ..Self::default() };
+    pub(crate) fn new(universes: Vec<Domain>, meter: Meter, tuning: Tuning) -> Self {
+        let mut store = Self { meter, tuning, ..Self::default() };
         for universe in &universes {
             let var = store.add_variable(universe.len());
             store.owners.resize(store.memory.words().len(), var);
@@ -47,7 +67,7 @@ impl Store {
 
     pub(crate) fn add_variable(&mut self, size: usize) -> VarId {
         let words = size.div_ceil(64).max(1);
-        let first = self.memory.allocate(bits::full(size));
+        let first = self.memory.allocate(bits::full(size)).first();
         self.memory.allocate((size == 0 || words > 1).then_some(size as u64));
         self.spans.push(Span { first: first as u32, words: words as u32 });
         VarId(self.spans.len() as u32 - 1)
@@ -64,6 +84,17 @@ impl Store {
         (0..self.universes.len() as u32).map(VarId)
     }
 
+    /// [`Store::universe`] for each of the model's variables.
+    pub fn universes(&self) -> &[Domain] {
+        &self.universes
+    }
+
+    /// How often a domain has shrunk. A backtrack leaves it alone, so only a difference means much.
+    #[inline(always)]
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
     /// What the value indexes of a model's variable stand for.
     #[inline(always)]
     pub fn universe(&self, var: VarId) -> &Domain {
@@ -76,34 +107,69 @@ impl Store {
         bits::members(self.domain(var)).map(|index| values[index])
     }
 
-    /// Where the first word of a domain is.
+    /// The thresholds at which to change method.
     #[inline(always)]
-    pub fn slot(&self, var: VarId) -> Slot {
-        self.spans[var.index()].first as usize
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
     }
 
-    /// Every reversible word, by slot.
     #[inline(always)]
-    pub fn words(&self) -> &[u64] {
+    fn words(&self) -> &[u64] {
         self.memory.words()
     }
 
-    /// The first of [`Store::words`], which hold the domains of the model's variables.
+    /// The first words, which hold the domains of the model's variables.
     #[inline(always)]
-    pub fn domain_words(&self) -> &[u64] {
+    pub(crate) fn model_words(&self) -> &[u64] {
         &self.words()[..self.owners.len()]
     }
 
-    /// Writes a word that a propagator allocated for itself.
+    /// The words of a propagator's own.
     #[inline(always)]
-    pub fn set_word(&mut self, slot: Slot, word: u64) {
-        self.memory.set(slot, word);
+    pub fn read(&self, words: Reversible) -> &[u64] {
+        &self.words()[words.first()..][..words.len()]
     }
 
-    /// Writes adjacent words that a propagator allocated for itself.
+    /// Overwrites some of those words, from the one numbered `at` on.
     #[inline(always)]
-    pub fn set_words(&mut self, first: Slot, words: &[u64]) {
-        self.memory.set_all(first, words);
+    pub fn write(&mut self, words: Reversible, at: usize, new: &[u64]) {
+        assert!(at + new.len() <= words.len(), "a propagator writes only its own words");
+        self.memory.set_all(words.first() + at, new);
+    }
+
+    /// Lends a buffer that all propagators share, so that none needs a large one of its own.
+    #[inline(always)]
+    pub fn with_scratch<R>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<u32>) -> R) -> R {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let result = work(self, &mut scratch);
+        self.scratch = scratch;
+        result
+    }
+
+    /// The word of a domain that has the value indexes from `64 * at` on.
+    #[inline(always)]
+    pub fn domain_word(&self, var: VarId, at: usize) -> DomainWord {
+        let Span { first, words } = self.spans[var.index()];
+        assert!(at < words as usize, "the domain has this word");
+        DomainWord(first + at as u32)
+    }
+
+    /// The value indexes that are left in a word of a domain.
+    #[inline(always)]
+    pub fn word(&self, word: DomainWord) -> u64 {
+        self.words()[word.address()]
+    }
+
+    /// A variable's domain, if it is one word.
+    pub fn small_domain(&self, var: VarId) -> Option<SmallDomain> {
+        let Span { first, words } = self.spans[var.index()];
+        (words == 1).then_some(SmallDomain { var, word: DomainWord(first) })
+    }
+
+    /// The value indexes that a small domain has left.
+    #[inline(always)]
+    pub fn small(&self, domain: SmallDomain) -> u64 {
+        self.word(domain.word)
     }
 
     /// The value indexes that a variable has left.
@@ -155,11 +221,19 @@ impl Store {
         self.universe(var).values()[self.min(var)]
     }
 
-    /// Replaces a domain of one word, which is at `slot`, by a strict subset that is not empty.
+    /// Keeps the values of a small domain that are in the set.
     #[inline(always)]
-    pub fn shrink_word(&mut self, var: VarId, slot: Slot, left: u64) {
-        self.memory.set(slot, left);
-        self.narrowed(var, is_single(left));
+    pub fn intersect_small(&mut self, domain: SmallDomain, set: u64) -> Result<(), Halt> {
+        let before = self.small(domain);
+        match before & set {
+            0 => return Err(Halt::Wipeout),
+            left if left == before => {}
+            left => {
+                self.memory.set(domain.word.address(), left);
+                self.narrowed(domain.var, is_single(left));
+            }
+        }
+        Ok(())
     }
 
     /// Keeps the values that `keep(at, word)` has, for each word of the domain that is not zero.
@@ -231,30 +305,46 @@ impl Store {
         self.retain(var, |at, _| !(u64::from(at == index / 64) << (index % 64)))
     }
 
+    /// Every deletion of a tuple ends here.
+    #[inline(always)]
+    pub(crate) fn rows_deleted(&mut self, rows: RowsId) {
+        self.wake(Event::RowsDeleted(rows).signal());
+    }
+
+    /// Every deletion of a value ends here.
     #[inline(always)]
     fn narrowed(&mut self, var: VarId, fixed: bool) {
+        self.changes += 1;
         // The watchers of `Fixed` include those of `Narrowed`, and have the next signal.
         self.wake(Event::Narrowed(var).signal() + usize::from(fixed));
     }
 
     #[inline(always)]
-    pub(crate) fn wake(&mut self, signal: usize) {
+    fn wake(&mut self, signal: usize) {
         self.queue.wake(signal, &self.memory.words()[self.awake..]);
     }
 
-    /// Opens a level. The state must be at a fixpoint, since the queue is not saved.
-    #[inline]
-    pub fn push_level(&mut self) {
-        self.memory.push_level();
-        self.arena.push_level();
+    /// Keeps the instance in this place of the queue from waking, until the next backtrack.
+    #[inline(always)]
+    pub(crate) fn sleep_if(&mut self, condition: bool, place: usize) {
+        let address = self.awake + place / 64;
+        let awake = self.words()[address] & !(u64::from(condition) << (place % 64));
+        self.memory.set(address, awake);
     }
 
-    /// Undoes every change since the matching [`Store::push_level`].
+    /// Saves the state. It must be at a fixpoint, since the queue is not saved.
     #[inline]
-    pub fn pop_level(&mut self) {
+    pub fn save_state(&mut self) {
+        self.memory.save_state(self.tuning.most_words_to_copy);
+        self.arena.save_state();
+    }
+
+    /// Undoes every change since the matching [`Store::save_state`].
+    #[inline]
+    pub fn restore_state(&mut self) {
         self.queue.clear();
-        self.memory.pop_level();
-        self.arena.pop_level();
+        self.memory.restore_state();
+        self.arena.restore_state();
     }
 
     /// Appends the model's variables whose domain may differ from the last call, with repeats.
@@ -262,7 +352,7 @@ impl Store {
     pub fn take_changed(&mut self, changed: &mut Vec<VarId>) -> bool {
         let written = self.memory.take_written();
         written
-            .map(|slots| changed.extend(slots.filter_map(|slot| self.owners.get(slot))))
+            .map(|words| changed.extend(words.filter_map(|word| self.owners.get(word))))
             .is_some()
     }
 }

@@ -58,7 +58,7 @@ impl Grid {
         Ok(setups)
     }
 
-    fn algorithms_of(&self, level: &Level) -> Vec<&'static str> {
+    fn algorithms_of<'a>(&self, level: &'a Level) -> Vec<&'a str> {
         let known = level.algorithms();
         let named = |name| known.iter().copied().filter(move |known| selects(name, known));
         let chosen: Vec<_> = self.algorithms.iter().flat_map(|name| named(name)).collect();

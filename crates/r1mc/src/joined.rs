@@ -3,31 +3,29 @@
 use std::sync::Arc;
 
 use relsieve_ac::{Index, Network, Table, Tuples};
-use relsieve_join::{Blocks, Combinations, Horizon, Joiner, Members, Scopes};
+use relsieve_join::{Blocks, Combinations, JoinSearch, Scopes, Tables, most_joined_rows};
 use relsieve_kernel::{BuildError, Interrupted};
 use relsieve_model::{ConstraintId, VarId};
-
-/// A pair's join is one table if that has at most this many rows for each row of the two.
-const PAIR_GROWTH: usize = 3;
 
 /// Posts the joins that are worth it, and takes their combinations off the list.
 pub fn post(
     network: &mut Network,
     scopes: &Scopes,
-    members: &Members,
+    tables: &Tables,
     combinations: &mut Combinations,
-    horizon: Horizon,
 ) -> Result<(), BuildError> {
-    let mut joiner = Joiner::new(members.clone(), network.builder.store().variables().len());
-    let (mut posted, most) = (Vec::new(), horizon.join_rows(combinations));
+    let Some(most) = most_joined_rows(network, combinations) else { return Ok(()) };
+    let growth = network.builder.tuning().pair_join_growth;
+    let mut join = JoinSearch::new(tables.clone(), network.builder.store().variables().len());
+    let mut posted = Vec::new();
     for ids in combinations.iter().map(|combination| combination.members) {
-        let rows: usize = ids.iter().map(|&id| members[id].index.tuples().len()).sum();
+        let rows: usize = ids.iter().map(|&id| tables[id].index.tuples().len()).sum();
         let done = match ids.len() {
             2 => {
-                post_whole(network, &mut joiner, ids, PAIR_GROWTH * rows)?
-                    || post_in_halves(network, scopes, members, ids)?
+                post_whole(network, &mut join, ids, growth * rows)?
+                    || post_in_halves(network, scopes, tables, ids)?
             }
-            _ => post_whole(network, &mut joiner, ids, most)?,
+            _ => post_whole(network, &mut join, ids, most)?,
         };
         if done {
             ids.iter().for_each(|&id| network.omit(id));
@@ -41,15 +39,15 @@ pub fn post(
 /// Posts a join as one table, unless it has more than `most` rows.
 fn post_whole(
     network: &mut Network,
-    joiner: &mut Joiner,
+    join: &mut JoinSearch,
     ids: &[ConstraintId],
     most: usize,
 ) -> Result<bool, Interrupted> {
-    // Each variable, with the first seat and column that hold it.
+    // Each variable, with the first member and column that hold it.
     let mut columns: Vec<(VarId, usize, usize)> = Vec::new();
-    for (seat, &id) in ids.iter().enumerate() {
+    for (member, &id) in ids.iter().enumerate() {
         columns.extend(
-            joiner.members[id].vars.iter().enumerate().map(|(column, &var)| (var, seat, column)),
+            join.tables[id].vars.iter().enumerate().map(|(column, &var)| (var, member, column)),
         );
     }
     columns.sort_unstable();
@@ -57,18 +55,16 @@ fn post_whole(
     let vars: Vec<VarId> = columns.iter().map(|column| column.0).collect();
     let sizes: Vec<usize> = vars.iter().map(|&var| network.builder.store().size(var)).collect();
     let Some(rows) =
-        joiner.small_join(&mut network.builder, ids, most, Index::bytes(&sizes, 1), false)?
+        join.small_join(&mut network.builder, ids, most, Index::bytes(&sizes, 1), false)?
     else {
         return Ok(false);
     };
-    let sources: Vec<_> = ids.iter().map(|&id| joiner.members[id].index.tuples()).collect();
+    let sources: Vec<_> = ids.iter().map(|&id| join.tables[id].index.tuples()).collect();
     let mut tuples = Tuples::over(network.builder.store(), &vars, rows.len() / ids.len());
     for rows in rows.chunks_exact(ids.len()) {
-        tuples.push(
-            columns
-                .iter()
-                .map(|&(_, seat, column)| sources[seat].cell(rows[seat] as usize, column) as u32),
-        );
+        tuples.push(columns.iter().map(|&(_, member, column)| {
+            sources[member].cell(rows[member] as usize, column) as u32
+        }));
     }
     network.post_table(&Table { vars, tuples: Arc::new(tuples) }, ids);
     Ok(true)
@@ -79,10 +75,10 @@ fn post_whole(
 fn post_in_halves(
     network: &mut Network,
     scopes: &Scopes,
-    members: &Members,
+    tables: &Tables,
     pair: &[ConstraintId],
 ) -> Result<bool, Interrupted> {
-    let halves = [&members[pair[0]], &members[pair[1]]];
+    let halves = [&tables[pair[0]], &tables[pair[1]]];
     let Blocks { count, of_rows } =
         Blocks::new(&halves, &Vec::from_iter(scopes.shared(pair[0], pair)));
     let bytes = halves.map(|half| {
@@ -94,7 +90,7 @@ fn post_in_halves(
     }
     let link = network.builder.hidden_variable(count);
     for (&id, blocks) in pair.iter().zip(of_rows) {
-        let half = members.table(id).widened(network.builder.store(), &[(link, blocks)]);
+        let half = tables.table(id).widened(network.builder.store(), &[(link, blocks)]);
         network.post_table(&half, pair);
     }
     Ok(true)

@@ -2,28 +2,42 @@
 
 mod joined;
 mod maxrpwc;
-mod revise;
+mod values;
 
 use relsieve_ac::Network;
-use relsieve_join::{Combinations, Filtering, Horizon, Members, Scopes};
+use relsieve_join::{Combinations, Filtering, Method, Scopes, Tables, post_support_search};
 use relsieve_kernel::BuildError;
+use relsieve_model::ConstraintId;
 
 pub use maxrpwc::install_maxrpwc;
-pub use revise::Method;
+use values::ValueSupports;
 
 /// Adds R(1,m)C to a network.
-pub fn install(
-    network: &mut Network,
-    m: usize,
-    method: Method,
-    horizon: Horizon,
-) -> Result<(), BuildError> {
+pub fn install(network: &mut Network, m: usize, method: Method) -> Result<(), BuildError> {
     let scopes = Scopes::open(network);
     let mut combinations = Combinations::up_to(network, &scopes, m, Filtering::Domains)?;
-    let members = Members::tabulate(network, &combinations)?;
-    if horizon != Horizon::Short {
-        joined::post(network, &scopes, &members, &mut combinations, horizon)?;
+    let tables = Tables::of(network, &combinations)?;
+    // A written-out join would not see the tuples that another part of the level deletes.
+    if method == Method::Adaptive && !tables.has_posted() {
+        joined::post(network, &scopes, &tables, &mut combinations)?;
     }
-    revise::post(network, members, combinations, method);
+    post(network, tables, combinations, method);
     Ok(())
+}
+
+/// Adds R(1,m)C on just these sets of constraints: each value of a variable of one must extend to
+/// a joint solution of it.
+pub fn filter_values(
+    network: &mut Network,
+    sets: impl IntoIterator<Item: AsRef<[ConstraintId]>>,
+) -> Result<(), BuildError> {
+    let combinations = Combinations::chosen(network, sets)?;
+    let tables = Tables::of(network, &combinations)?;
+    post(network, tables, combinations, Method::Adaptive);
+    Ok(())
+}
+
+fn post(network: &mut Network, mut tables: Tables, combinations: Combinations, method: Method) {
+    let supports = ValueSupports::new(network.builder.store());
+    post_support_search(network, &mut tables, combinations, method, supports);
 }

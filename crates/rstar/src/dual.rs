@@ -2,7 +2,7 @@
 //! constraints and whose values are their tuples.
 
 use relsieve_ac::Network;
-use relsieve_join::{Blocks, Combinations, Filtering, Member, Members, Scopes};
+use relsieve_join::{Blocks, Combinations, Filtering, Scopes, Tables};
 use relsieve_kernel::{
     BuildError, Chunk, Event, Halt, Priority, Progress, Propagator, Revision, Store, bits,
 };
@@ -33,7 +33,7 @@ struct Lookup {
 }
 
 struct DualArcs {
-    members: Members,
+    tables: Tables,
     arcs: Vec<Arc>,
     /// The live rows of the other constraint.
     live: Vec<Chunk>,
@@ -45,21 +45,21 @@ struct DualArcs {
 pub fn install_dual(network: &mut Network, m: usize, method: Dual) -> Result<(), BuildError> {
     let scopes = Scopes::open(network);
     let pairs = Combinations::up_to(network, &scopes, m.min(2), Filtering::Relations)?;
-    let mut members = Members::tabulate(network, &pairs)?;
-    members.track_all(network, &pairs);
+    let mut tables = Tables::of(network, &pairs)?;
+    tables.post_all(network, &pairs);
     let mut arcs = Vec::new();
     for pair in
         pairs.iter().flat_map(|c| [[c.members[0], c.members[1]], [c.members[1], c.members[0]]])
     {
-        let tables = pair.map(|id| &members[id]);
+        let both = pair.map(|id| &tables[id]);
         let shared: Vec<_> = scopes.shared(pair[0], &pair).collect();
-        let column = |table: &Member, var| {
-            table.vars.iter().position(|held| held == var).expect("it is shared")
-        };
-        let columns = shared.iter().map(|var| tables.map(|table| column(table, var))).collect();
+        let columns = shared
+            .iter()
+            .map(|var| both.map(|table| table.column(*var).expect("it is shared")))
+            .collect();
         let mut lookup = None;
         if method == Dual::Ac2009 {
-            let Blocks { count, mut of_rows } = Blocks::new(&tables, &shared);
+            let Blocks { count, mut of_rows } = Blocks::new(&both, &shared);
             let rows = of_rows[0].len() + of_rows[1].len();
             network.builder.meter().spend(8 * rows)?;
             if !network.builder.reserve(4 * rows + 56 * count) {
@@ -72,21 +72,21 @@ pub fn install_dual(network: &mut Network, m: usize, method: Dual) -> Result<(),
         arcs.push(Arc { pair, columns, lookup });
     }
     let events: Vec<_> =
-        arcs.iter().map(|arc| Event::Thinned(members[arc.pair[1]].live())).collect();
+        arcs.iter().map(|arc| Event::RowsDeleted(tables[arc.pair[1]].live())).collect();
     let handle =
-        network.builder.add(DualArcs { members, arcs, live: Vec::new(), is_live: Vec::new() });
+        network.builder.add(DualArcs { tables, arcs, live: Vec::new(), is_live: Vec::new() });
     for (arc, event) in events.into_iter().enumerate() {
-        network.builder.watch(handle.unit(arc), Priority::combination(2), [event]);
+        network.builder.watch(handle.instance(arc), Priority::combination(2), [event]);
     }
     Ok(())
 }
 
 impl Propagator for DualArcs {
     #[inline(always)]
-    fn revise(&mut self, unit: usize, store: &mut Store) -> Revision {
+    fn revise(&mut self, instance: usize, store: &mut Store) -> Revision {
         let Self { live, is_live, .. } = self;
-        let Arc { pair, columns, lookup } = &mut self.arcs[unit];
-        let [own, other] = pair.map(|id| &self.members[id]);
+        let Arc { pair, columns, lookup } = &mut self.arcs[instance];
+        let [own, other] = pair.map(|id| &self.tables[id]);
         store.chunks(other.live()).clone_into(live);
         let left = if let Some(Lookup { blocks, partners }) = lookup {
             is_live.resize(is_live.len().max(other.index.tuples().len().div_ceil(64)), 0);
@@ -117,7 +117,7 @@ impl Propagator for DualArcs {
         if left == 0 { Err(Halt::Wipeout) } else { Ok(Progress::Stable) }
     }
 
-    fn blame(&self, unit: usize) -> &[ConstraintId] {
-        &self.arcs[unit].pair
+    fn blame(&self, instance: usize) -> &[ConstraintId] {
+        &self.arcs[instance].pair
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use relsieve_ac::{Index, Network, Table, Tuples};
-use relsieve_join::{Blocks, Combinations, Horizon, Joiner, Members, Scopes};
+use relsieve_join::{Blocks, Combinations, JoinSearch, Scopes, Tables, most_joined_rows};
 use relsieve_kernel::BuildError;
 use relsieve_model::{ConstraintId, VarId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -30,7 +30,7 @@ impl Subscopes {
         &mut self,
         network: &mut Network,
         scopes: &Scopes,
-        members: &Members,
+        tables: &Tables,
         ids: &[ConstraintId],
     ) -> Option<Vec<usize>> {
         let shared: Vec<Vec<VarId>> =
@@ -42,7 +42,7 @@ impl Subscopes {
             .iter()
             .zip(&shared)
             .filter(is_new)
-            .map(|(&id, _)| members[id].index.tuples().len())
+            .map(|(&id, _)| tables[id].index.tuples().len())
             .sum();
         if !network.builder.reserve_spare(cells * CELL_BYTES) {
             return None;
@@ -61,28 +61,29 @@ impl Subscopes {
 pub fn post(
     network: &mut Network,
     scopes: &Scopes,
-    members: &mut Members,
+    tables: &mut Tables,
     combinations: &mut Combinations,
-    horizon: Horizon,
 ) -> Result<(), BuildError> {
     // A table with columns of its own no longer shares its rows with others.
     let copy = |&id: &ConstraintId| {
-        Index::bytes(members[id].index.tuples().sizes(), members[id].index.tuples().len())
+        Index::bytes(tables[id].index.tuples().sizes(), tables[id].index.tuples().len())
     };
-    if members.ids().iter().map(copy).sum::<usize>() > network.builder.spare_bytes() / 2 {
+    if tables.has_posted()
+        || tables.ids().iter().map(copy).sum::<usize>() > network.builder.spare_bytes() / 2
+    {
         return Ok(());
     }
-    let mut joiner = Joiner::new(members.clone(), network.builder.store().variables().len());
+    let mut join = JoinSearch::new(tables.clone(), network.builder.store().variables().len());
     let (mut subscopes, mut joins, mut encoded) = (Subscopes::default(), Vec::new(), Vec::new());
-    let most = horizon.join_rows(combinations);
+    let most = most_joined_rows(network, combinations);
     for ids in combinations.iter().map(|combination| combination.members) {
         network.builder.meter().spend(64 * ids.len())?;
         encoded.push(if ids.len() == 2 {
-            subscopes.add(network, scopes, members, ids).is_some()
-        } else if horizon != Horizon::Short
+            subscopes.add(network, scopes, tables, ids).is_some()
+        } else if let Some(most) = most
             && let Some(rows) =
-                joiner.small_join(&mut network.builder, ids, most, CELL_BYTES * ids.len(), true)?
-            && let Some(places) = subscopes.add(network, scopes, members, ids)
+                join.small_join(&mut network.builder, ids, most, CELL_BYTES * ids.len(), true)?
+            && let Some(places) = subscopes.add(network, scopes, tables, ids)
         {
             joins.push((ids.to_vec(), places, rows));
             true
@@ -94,7 +95,7 @@ pub fn post(
 
     let (mut columns, mut hidden) = (FxHashMap::<ConstraintId, Columns>::default(), Vec::new());
     for (vars, holders) in &subscopes.0 {
-        let blocks = Blocks::new(&holders.iter().map(|&id| &members[id]).collect::<Vec<_>>(), vars);
+        let blocks = Blocks::new(&holders.iter().map(|&id| &tables[id]).collect::<Vec<_>>(), vars);
         let var = network.builder.hidden_variable(blocks.count);
         hidden.push(var);
         for (&id, cells) in holders.iter().zip(blocks.of_rows) {
@@ -110,13 +111,13 @@ pub fn post(
     }
     let searched: IndexSet<_, FxBuildHasher> =
         combinations.iter().flat_map(|c| c.members).copied().collect();
-    for id in members.ids() {
-        let table = members
+    for id in tables.ids() {
+        let table = tables
             .table(id)
             .widened(network.builder.store(), &columns.remove(&id).unwrap_or_default());
         network.builder.meter().spend(4 * table.tuples.len() * table.vars.len())?;
-        if horizon == Horizon::Short || searched.contains(&id) {
-            members.track(network, id, &table);
+        if most.is_none() || searched.contains(&id) {
+            tables.post(network, id, &table);
         } else {
             network.post_table(&table, &[id]);
             network.omit(id);
@@ -133,18 +134,18 @@ fn joined_table(
     hidden: &[VarId],
     rows: &[u32],
 ) -> Table {
-    // Members that share the same subscope have the same variable.
-    let seats: Vec<usize> =
-        (0..ids.len()).filter(|&seat| !hidden[..seat].contains(&hidden[seat])).collect();
-    let blocks = |&seat: &usize| {
-        let column = columns[&ids[seat]].iter().find(|column| column.0 == hidden[seat]);
-        (seat, &column.expect("the member has this column").1)
+    // Tables that share the same subscope have the same variable.
+    let members: Vec<usize> =
+        (0..ids.len()).filter(|&member| !hidden[..member].contains(&hidden[member])).collect();
+    let blocks = |&member: &usize| {
+        let column = columns[&ids[member]].iter().find(|column| column.0 == hidden[member]);
+        (member, &column.expect("the member has this column").1)
     };
-    let blocks: Vec<_> = seats.iter().map(blocks).collect();
-    let vars: Vec<VarId> = seats.iter().map(|&seat| hidden[seat]).collect();
+    let blocks: Vec<_> = members.iter().map(blocks).collect();
+    let vars: Vec<VarId> = members.iter().map(|&member| hidden[member]).collect();
     let mut tuples = Tuples::over(network.builder.store(), &vars, rows.len() / ids.len());
     for rows in rows.chunks_exact(ids.len()) {
-        tuples.push(blocks.iter().map(|&(seat, blocks)| blocks[rows[seat] as usize]));
+        tuples.push(blocks.iter().map(|&(member, blocks)| blocks[rows[member] as usize]));
     }
     Table { vars, tuples: Arc::new(tuples) }
 }

@@ -2,41 +2,47 @@
 
 mod dual;
 mod encoding;
-mod minimal;
-mod revise;
+mod minimal_graph;
+mod tuples;
 
 use relsieve_ac::Network;
-use relsieve_join::{Combinations, DualGraph, Filtering, Horizon, Members, Scopes};
+use relsieve_join::{Combinations, DualGraph, Filtering, Method, Scopes, Tables};
 use relsieve_kernel::BuildError;
+use relsieve_model::ConstraintId;
 
 pub use dual::{Dual, install_dual};
-pub use revise::Method;
-use revise::Reach;
+use tuples::Filtered;
 
 /// Adds R(*,m)C to a network.
-pub fn install(
-    network: &mut Network,
-    m: usize,
-    method: Method,
-    horizon: Horizon,
-) -> Result<(), BuildError> {
+pub fn install(network: &mut Network, m: usize, method: Method) -> Result<(), BuildError> {
     let scopes = Scopes::open(network);
     let combinations = Combinations::up_to(network, &scopes, m, Filtering::Relations)?;
-    post(network, &scopes, combinations, method, horizon)
+    post_with_every_pair(network, &scopes, combinations, method)
+}
+
+/// Adds R(*,m)C on just these sets of constraints: each live tuple of a member of one must extend
+/// to a joint solution of it.
+pub fn filter_tuples(
+    network: &mut Network,
+    sets: impl IntoIterator<Item: AsRef<[ConstraintId]>>,
+) -> Result<(), BuildError> {
+    let combinations = Combinations::chosen(network, sets)?;
+    let mut tables = Tables::of(network, &combinations)?;
+    tuples::post(network, &mut tables, combinations, Method::Adaptive, Filtered::All);
+    Ok(())
 }
 
 /// Adds wR(*,m)C to a network: R(*,m)C on the combinations of a minimal dual graph.
-pub fn install_weak(network: &mut Network, m: usize, horizon: Horizon) -> Result<(), BuildError> {
+pub fn install_weak(network: &mut Network, m: usize) -> Result<(), BuildError> {
     let scopes = Scopes::open(network);
     let mut combinations = Combinations::up_to(network, &scopes, m.min(2), Filtering::Relations)?;
     if m > 2 {
-        let posted = Scopes::posted(network);
-        let pairs = DualGraph::new(network, &posted, 1)?.edges().collect();
-        let graph = minimal::dual_graph(network, &posted, pairs)?;
-        let has_cycle = |overlap: &mut _, ids: &_| minimal::has_cycle(overlap, &scopes, ids);
+        let pairs = DualGraph::of(network)?.edges().collect();
+        let graph = minimal_graph::dual_graph(network, &Scopes::posted(network), pairs)?;
+        let has_cycle = |overlap: &mut _, ids: &_| minimal_graph::has_cycle(overlap, &scopes, ids);
         combinations.extend(network, &scopes, &graph, m, false, has_cycle)?;
     }
-    post(network, &scopes, combinations, Method::Adaptive, horizon)
+    post_with_every_pair(network, &scopes, combinations, Method::Adaptive)
 }
 
 /// Adds relational neighbourhood inverse consistency (Woodward et al., 2011) to a network.
@@ -46,28 +52,27 @@ pub fn install_rnic(network: &mut Network) -> Result<(), BuildError> {
     let graph = DualGraph::new(network, &scopes, 1)?;
     let mut neighbourhoods = Combinations::default();
     neighbourhoods.add_neighbourhoods(network, &scopes, &graph)?;
-    let mut members = Members::tabulate(network, &neighbourhoods)?;
-    members.track_all(network, &neighbourhoods);
+    let mut tables = Tables::of(network, &neighbourhoods)?;
+    tables.post_all(network, &neighbourhoods);
     // RNIC implies pairwise consistency, which is far cheaper and prunes its searches.
     let pairs = Combinations::up_to(network, &Scopes::open(network), 2, Filtering::Relations)?;
-    revise::post(network, &members, pairs, Method::Adaptive, Reach::Everyone);
-    revise::post(network, &members, neighbourhoods, Method::Adaptive, Reach::First);
+    tuples::post(network, &mut tables, pairs, Method::Adaptive, Filtered::All);
+    tuples::post(network, &mut tables, neighbourhoods, Method::Adaptive, Filtered::First);
     Ok(())
 }
 
-fn post(
+/// Hidden variables link all tables that share a subscope, so they need a level that has every pair.
+fn post_with_every_pair(
     network: &mut Network,
     scopes: &Scopes,
     mut combinations: Combinations,
     method: Method,
-    horizon: Horizon,
 ) -> Result<(), BuildError> {
-    let mut members = Members::tabulate(network, &combinations)?;
-    if method == Method::Adaptive && !network.traceable {
-        minimal::drop_redundant_pairs(network, scopes, &mut combinations)?;
-        encoding::post(network, scopes, &mut members, &mut combinations, horizon)?;
+    let mut tables = Tables::of(network, &combinations)?;
+    if method == Method::Adaptive && !network.options().explainable {
+        minimal_graph::drop_redundant_pairs(network, scopes, &mut combinations)?;
+        encoding::post(network, scopes, &mut tables, &mut combinations)?;
     }
-    members.track_all(network, &combinations);
-    revise::post(network, &members, combinations, method, Reach::Everyone);
+    tuples::post(network, &mut tables, combinations, method, Filtered::All);
     Ok(())
 }

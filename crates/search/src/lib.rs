@@ -2,15 +2,21 @@
 //!
 //! All of it works on any [`Engine`](relsieve_kernel::Engine), whatever level that enforces.
 
+mod degree;
+mod heuristic;
 mod last_conflict;
+mod node;
 mod nogoods;
-mod order;
+mod observer;
 mod peak;
 mod probe;
 mod tournament;
 mod tree;
 
+pub use degree::{Degree, DomOverDegree};
+pub use heuristic::{Checked, Heuristic, Lex};
+pub use node::{Branch, Node};
 pub use nogoods::Nogoods;
-pub use order::Heuristic;
-pub use probe::{Probe, Pruner, enforce, enforce_with, refutes};
+pub use observer::{Observer, SearchEvent};
+pub use probe::{Partition, Singleton, refutes};
 pub use tree::{Counters, Pause, Strategy, Tree};

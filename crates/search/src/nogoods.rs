@@ -14,7 +14,7 @@ struct Watch {
     len: u32,
 }
 
-/// Sets of assignments that search has refuted. It has one unit for each variable.
+/// Sets of assignments that search has refuted. It has one instance for each variable.
 pub struct Nogoods {
     assignments: Vec<Assignment>,
     watches: Vec<Vec<Watch>>,
@@ -27,7 +27,7 @@ impl Nogoods {
         let handle = builder
             .add(Self { assignments: Vec::new(), watches: vec![Vec::new(); variables.len()] });
         variables.for_each(|var| {
-            builder.watch(handle.unit(var.index()), Priority::CHEAP, [Event::Fixed(var)])
+            builder.watch(handle.instance(var.index()), Priority::CHEAP, [Event::Fixed(var)])
         });
         handle
     }
@@ -55,14 +55,14 @@ impl Nogoods {
 
 impl Propagator for Nogoods {
     #[inline(always)]
-    fn revise(&mut self, unit: usize, store: &mut Store) -> Revision {
-        let var = VarId(unit as u32);
-        if self.watches[unit].is_empty() || !store.is_fixed(var) {
+    fn revise(&mut self, instance: usize, store: &mut Store) -> Revision {
+        let var = VarId(instance as u32);
+        if self.watches[instance].is_empty() || !store.is_fixed(var) {
             return Ok(Progress::Stable);
         }
         let (value, mut at) = (store.min(var) as u32, 0);
-        store.meter.count(self.watches[unit].len());
-        while let Some(&watch) = self.watches[unit].get(at) {
+        store.meter.count(self.watches[instance].len());
+        while let Some(&watch) = self.watches[instance].get(at) {
             at += 1;
             if watch.value != value {
                 continue;
@@ -82,7 +82,7 @@ impl Propagator for Nogoods {
                 Some(free) => {
                     nogood.swap(1, free + 2);
                     at -= 1;
-                    self.watches[unit].swap_remove(at);
+                    self.watches[instance].swap_remove(at);
                     self.watches[nogood[1].0.index()].push(Watch { value: nogood[1].1, ..watch });
                 }
                 None => store.remove(other, other_value)?,

@@ -3,15 +3,13 @@
 //! Failures are counted by depth. Once one depth has had many, nodes above it are probed, for as
 //! long as that refutes them. The probes get a fixed share of the effort, and never of the clock.
 
-use relsieve_kernel::{Engine, Halt, bits};
+use relsieve_kernel::{Engine, Halt, Tuning, bits};
 use relsieve_model::VarId;
 
 use crate::refutes;
 
 /// Probing may take one part in this many of all effort.
 const SHARE: u64 = 16;
-/// The failures at one depth that first count as thrashing.
-const FIRST_THRESHOLD: f64 = 500.0;
 /// How the threshold moves after each round of probes.
 const STEP: f64 = 1.2;
 
@@ -26,8 +24,9 @@ pub struct PeakProbing {
 }
 
 impl PeakProbing {
-    pub fn new() -> Self {
-        Self { failures: Vec::new(), threshold: FIRST_THRESHOLD, peak: None, spent: 0, next: 0 }
+    pub fn new(tuning: &Tuning) -> Self {
+        let threshold = tuning.thrashing_failures.max(1) as f64;
+        Self { failures: Vec::new(), threshold, peak: None, spent: 0, next: 0 }
     }
 
     #[inline]
@@ -73,7 +72,7 @@ impl PeakProbing {
                 }
                 if !engine.store.is_fixed(var)
                     && engine.store.contains(var, value)
-                    && refutes(engine, &[], var, value)?
+                    && refutes(engine, var, value)?
                 {
                     engine.store.remove(var, value)?;
                     engine.propagate()?;

@@ -1,110 +1,28 @@
 //! Levels that test a value by assigning it: singleton consistencies and POAC.
 
-use relsieve_kernel::{Engine, Halt, Store, bits};
+use relsieve_kernel::{Engine, Halt, Probing, Pruner, Store, Unwatched, ValueSet, bits};
 use relsieve_model::VarId;
 
-/// A way to test values by assigning them and enforcing a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Probe {
-    /// Deletes a value whose probe wipes out.
-    Singleton,
-    /// Also deletes a value that every probe of some variable deletes.
-    Partition,
+/// The effort of saving and restoring the state around a probe.
+const PROBE_EFFORT: usize = 32;
+
+/// Whether assigning a value and enforcing the engine's level wipes out. The state is left as it was.
+pub fn refutes(engine: &mut Engine, var: VarId, value: usize) -> Result<bool, Halt> {
+    survives(engine, var, value, Engine::enforce).map(|survives| !survives)
 }
 
-/// Makes the deletions that stay, so that an explanation can watch them.
-pub trait Pruner {
-    /// Brings the engine to its fixpoint.
-    #[inline]
-    fn propagate(&mut self, engine: &mut Engine) -> Result<(), Halt> {
-        engine.propagate()
-    }
-
-    /// Deletes a value that the level with these probes [`refutes`].
-    #[inline]
-    fn delete(
-        &mut self,
-        engine: &mut Engine,
-        _refuter: &[Probe],
-        var: VarId,
-        value: usize,
-    ) -> Result<(), Halt> {
-        engine.store.remove(var, value)
-    }
-}
-
-struct Unwatched;
-
-impl Pruner for Unwatched {}
-
-/// Enforces the engine's level inside these probes, which are listed outermost first.
-#[inline]
-pub fn enforce(engine: &mut Engine, probes: &[Probe]) -> Result<(), Halt> {
-    if probes.is_empty() {
-        engine.propagate()
-    } else {
-        enforce_with(engine, probes, &mut Unwatched)
-    }
-}
-
-/// As [`enforce`], with the deletions left to `pruner`.
-pub fn enforce_with(
-    engine: &mut Engine,
-    probes: &[Probe],
-    pruner: &mut impl Pruner,
-) -> Result<(), Halt> {
-    match probes {
-        [] => pruner.propagate(engine),
-        [Probe::Singleton, inner @ ..] => {
-            enforce_with(engine, inner, pruner)?;
-            while singleton_pass(engine, inner, pruner)? {}
-            Ok(())
-        }
-        [Probe::Partition, inner @ ..] => {
-            enforce_with(engine, inner, pruner)?;
-            let variables = engine.store.variables();
-            let (mut quiet, mut survivors) = (0, Vec::new());
-            for var in variables.clone().cycle() {
-                quiet = if partition(engine, inner, var, &mut survivors, pruner)? {
-                    0
-                } else {
-                    quiet + 1
-                };
-                if quiet == variables.len() {
-                    break;
-                }
-            }
-            Ok(())
-        }
-    }
-}
-
-/// Whether assigning a value and enforcing the level wipes out. The state is left as it was.
-pub fn refutes(
-    engine: &mut Engine,
-    probes: &[Probe],
-    var: VarId,
-    value: usize,
-) -> Result<bool, Halt> {
-    survives(engine, probes, var, value, |_| {}).map(|survives| !survives)
-}
-
-/// Probes a value, and shows the state that follows to `observe` unless it is a wipe-out.
+/// Assigns a value on trial, and returns whether `follow` then ends without a wipe-out.
 fn survives(
     engine: &mut Engine,
-    probes: &[Probe],
     var: VarId,
     value: usize,
-    observe: impl FnOnce(&Store),
+    follow: impl FnOnce(&mut Engine) -> Result<(), Halt>,
 ) -> Result<bool, Halt> {
-    engine.store.meter.spend(32)?;
+    engine.store.meter.spend(PROBE_EFFORT)?;
     engine.store.meter.work.probes += 1;
-    engine.store.push_level();
-    let result = engine.store.assign(var, value).and_then(|()| enforce(engine, probes));
-    if result.is_ok() {
-        observe(&engine.store);
-    }
-    engine.store.pop_level();
+    engine.store.save_state();
+    let result = engine.store.assign(var, value).and_then(|()| follow(engine));
+    engine.store.restore_state();
     match result {
         Err(Halt::Wipeout) => Ok(false),
         other => other.map(|()| true),
@@ -116,14 +34,21 @@ fn candidates(store: &Store, var: VarId) -> Vec<usize> {
     if store.is_fixed(var) { Vec::new() } else { bits::members(store.domain(var)).collect() }
 }
 
-/// Probes every value once. Returns whether it deleted any.
-fn singleton_pass(
-    engine: &mut Engine,
-    inner: &[Probe],
-    pruner: &mut impl Pruner,
-) -> Result<bool, Halt> {
+/// Deletes each value whose probe wipes out.
+pub struct Singleton;
+
+impl Probing for Singleton {
+    fn enforce(&mut self, engine: &mut Engine, pruner: &mut dyn Pruner) -> Result<(), Halt> {
+        engine.enforce_with(pruner)?;
+        while probe_each_value(engine, pruner)? {}
+        Ok(())
+    }
+}
+
+/// Returns whether it deleted any value.
+fn probe_each_value(engine: &mut Engine, pruner: &mut dyn Pruner) -> Result<bool, Halt> {
     // A value that another's probe fixed and left consistent needs no probe of its own.
-    let (mut proved, mut deleted) = (vec![0; engine.store.domain_words().len()], false);
+    let (mut proved, mut has_deleted) = (ValueSet::empty(&engine.store), false);
     let open: Vec<VarId> =
         engine.store.variables().filter(|&var| !engine.store.is_fixed(var)).collect();
     for (at, &var) in open.iter().enumerate() {
@@ -131,60 +56,82 @@ fn singleton_pass(
             let (store, later) = (&engine.store, &open[at + 1..]);
             if store.is_fixed(var)
                 || !store.contains(var, value)
-                || bits::contains(&proved[store.slot(var)..], value)
+                || bits::contains(proved.of(store, var), value)
             {
                 continue;
             }
             let before = store.meter.effort();
-            let note_fixed = |store: &Store| {
+            let note_fixed = |engine: &mut Engine| {
+                engine.enforce()?;
                 // Looking costs no more than the probe did, however large the network.
-                let affordable = (store.meter.effort() - before) as usize;
-                for &other in later.iter().take(affordable).filter(|&&other| store.is_fixed(other))
-                {
-                    bits::insert(&mut proved[store.slot(other)..], store.min(other));
+                let store = &engine.store;
+                let looks = (store.meter.effort() - before) as usize;
+                for &other in later.iter().take(looks).filter(|&&other| store.is_fixed(other)) {
+                    bits::insert(proved.of_mut(store, other), store.min(other));
                 }
+                Ok(())
             };
-            if !survives(engine, inner, var, value, note_fixed)? {
-                pruner.delete(engine, inner, var, value)?;
-                enforce_with(engine, inner, pruner)?;
-                deleted = true;
+            if !survives(engine, var, value, note_fixed)? {
+                pruner.delete(engine, var, value, &mut |engine| refutes(engine, var, value))?;
+                engine.enforce_with(pruner)?;
+                has_deleted = true;
             }
         }
     }
-    Ok(deleted)
+    Ok(has_deleted)
+}
+
+/// Also deletes each value that every probe of some variable deletes, as POAC does.
+pub struct Partition;
+
+impl Probing for Partition {
+    fn enforce(&mut self, engine: &mut Engine, pruner: &mut dyn Pruner) -> Result<(), Halt> {
+        engine.enforce_with(pruner)?;
+        let variables = engine.store.variables();
+        let (mut quiet, mut survivors) = (0, ValueSet::empty(&engine.store));
+        for var in variables.clone().cycle() {
+            quiet = if partition(engine, var, &mut survivors, pruner)? { 0 } else { quiet + 1 };
+            if quiet == variables.len() {
+                break;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Deletes the values that survive no probe of `var`. Returns whether there were any.
 fn partition(
     engine: &mut Engine,
-    inner: &[Probe],
     var: VarId,
-    survivors: &mut Vec<u64>,
-    pruner: &mut impl Pruner,
+    survivors: &mut ValueSet,
+    pruner: &mut dyn Pruner,
 ) -> Result<bool, Halt> {
     let values = candidates(&engine.store, var);
     if values.is_empty() {
         return Ok(false);
     }
     survivors.clear();
-    survivors.resize(engine.store.domain_words().len(), 0);
     for value in values {
-        engine.store.meter.count(survivors.len() / 4);
-        survives(engine, inner, var, value, |store| bits::unite(survivors, store.domain_words()))?;
+        engine.store.meter.count(survivors.words() / 4);
+        survives(engine, var, value, |engine| {
+            engine.enforce().map(|()| survivors.add_domains(&engine.store))
+        })?;
     }
-    // With such a value assigned, every value of `var` fails its probe.
-    let (refuter, mut deleted) = ([&[Probe::Singleton], inner].concat(), false);
+    let mut has_deleted = false;
     for other in engine.store.variables() {
-        let slot = engine.store.slot(other);
         for at in 0..engine.store.domain(other).len() {
-            while let Some(bit) =
-                bits::Ones(engine.store.words()[slot + at] & !survivors[slot + at]).next()
-            {
-                pruner.delete(engine, &refuter, other, 64 * at + bit)?;
-                enforce_with(engine, inner, pruner)?;
-                deleted = true;
+            let kept = survivors.of(&engine.store, other)[at];
+            while let Some(bit) = bits::Ones(engine.store.domain(other)[at] & !kept).next() {
+                let value = 64 * at + bit;
+                // With such a value assigned, every value of `var` fails its probe.
+                let probe_all = |engine: &mut Engine| Singleton.enforce(engine, &mut Unwatched);
+                pruner.delete(engine, other, value, &mut |engine| {
+                    survives(engine, other, value, probe_all).map(|survives| !survives)
+                })?;
+                engine.enforce_with(pruner)?;
+                has_deleted = true;
             }
         }
     }
-    Ok(deleted)
+    Ok(has_deleted)
 }

@@ -1,28 +1,25 @@
-//! Depth-first search with binary branching: `x = min`, then `x != min`.
+//! Depth-first search with binary branching: `x = a`, then `x != a`.
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 
-use relsieve_kernel::{Engine, Halt, Handle, Store};
-use relsieve_model::{Constraint, Value, VarId};
+use relsieve_kernel::{Engine, Halt, Handle, Store, Tuning};
+use relsieve_model::ConstraintId;
 
 use crate::last_conflict::LastConflict;
-use crate::order::Order;
 use crate::peak::PeakProbing;
-use crate::{Heuristic, Nogoods, Probe, enforce};
+use crate::{Branch, Heuristic, Node, Nogoods, Observer, SearchEvent};
 
-/// The failures before the first restart, and how that number grows.
-const FIRST_RUN: f64 = 10.0;
+/// How much longer each run between restarts is than the last.
 const RUN_GROWTH: f64 = 1.1;
-/// A search with fewer leaves is a dive, however long it takes, and is never suspended.
-const FEW_LEAVES: u64 = 32;
+/// The effort of taking a branch, before it is propagated.
+const BRANCH_EFFORT: usize = 32;
 
 /// How to search.
-#[derive(Clone, Debug, Default)]
-pub struct Strategy {
-    /// `None` for the first unfixed variable.
-    pub heuristic: Option<Heuristic>,
-    /// Enforced around the engine's level at every node.
-    pub probes: Vec<Probe>,
+pub struct Strategy<'a> {
+    /// What to branch on.
+    pub heuristic: Box<dyn Heuristic + 'a>,
+    /// Who watches.
+    pub observer: Option<Box<Observer<'a>>>,
     /// Whether to add singleton probes where search thrashes.
     pub probes_at_peaks: bool,
     /// Stops at this many failures.
@@ -55,51 +52,40 @@ pub enum Pause {
     Halted(Halt),
 }
 
-#[derive(Clone, Copy)]
-struct Branch {
-    var: VarId,
-    /// By value rather than by index, which differs from one engine to the next.
-    value: Value,
-    positive: bool,
-}
-
-impl Branch {
-    #[inline(always)]
-    fn index(self, store: &Store) -> usize {
-        store.universe(self.var).index_of(self.value).expect("the root had this value")
-    }
-}
+/// Called with the state of each solution.
+type OnSolution<'a> = dyn FnMut(&Store) -> ControlFlow<()> + 'a;
 
 /// A search in progress. It holds the path to the current node, so depth takes no call stack.
-pub struct Tree {
+pub struct Tree<'a> {
     /// What it has done so far.
     pub counters: Counters,
-    strategy: Strategy,
-    order: Option<Order>,
+    strategy: Strategy<'a>,
     peaks: Option<PeakProbing>,
     path: Vec<Branch>,
-    /// The positive branches of the path. Each has a level in the store.
+    /// The decisions of the path. Each has saved the state.
     depth: usize,
+    is_first: bool,
     run_length: f64,
     restart_at: u64,
     last_conflict: LastConflict,
+    culprits: Vec<ConstraintId>,
 }
 
-impl Tree {
+impl<'a> Tree<'a> {
     /// A search at its root.
-    pub fn new(strategy: Strategy, variables: usize, constraints: &[Constraint]) -> Self {
+    pub fn new(strategy: Strategy<'a>, tuning: &Tuning) -> Self {
+        let first_restart = tuning.first_restart.max(1);
         Self {
             counters: Counters::default(),
-            order: strategy
-                .heuristic
-                .map(|heuristic| Order::new(heuristic, variables, constraints)),
-            peaks: strategy.probes_at_peaks.then(PeakProbing::new),
+            peaks: strategy.probes_at_peaks.then(|| PeakProbing::new(tuning)),
             strategy,
             path: Vec::new(),
             depth: 0,
-            run_length: FIRST_RUN,
-            restart_at: FIRST_RUN as u64,
+            is_first: true,
+            run_length: first_restart as f64,
+            restart_at: first_restart as u64,
             last_conflict: LastConflict::default(),
+            culprits: Vec::new(),
         }
     }
 
@@ -110,14 +96,21 @@ impl Tree {
         engine: &mut Engine,
         nogoods: Option<Handle<Nogoods>>,
         suspend_at_effort: u64,
-        on_solution: &mut dyn FnMut(&Store) -> ControlFlow<()>,
+        on_solution: &mut OnSolution,
     ) -> Pause {
-        engine.store.push_level();
-        let pause = self.explore(engine, nogoods, suspend_at_effort, on_solution);
+        engine.store.save_state();
+        self.is_first = true;
+        let Break(pause) = self.explore(engine, nogoods, suspend_at_effort, on_solution);
         self.unwind(engine);
-        engine.store.pop_level();
+        engine.store.restore_state();
         nogoods.inspect(|&nogoods| engine.propagator(nogoods).clear());
         pause
+    }
+
+    /// Ends the search with the wipe-out that the engine has had at the root.
+    pub fn fail_at_root(&mut self, engine: &mut Engine) -> Pause {
+        self.path.clear();
+        self.note_failure(engine).break_value().unwrap_or(Pause::Exhausted)
     }
 
     fn explore(
@@ -125,127 +118,168 @@ impl Tree {
         engine: &mut Engine,
         nogoods: Option<Handle<Nogoods>>,
         suspend_at_effort: u64,
-        on_solution: &mut dyn FnMut(&Store) -> ControlFlow<()>,
-    ) -> Pause {
-        let mut result = std::mem::take(&mut self.path)
-            .into_iter()
-            .try_for_each(|branch| self.take(engine, branch));
-        let mut anew = true;
+        on_solution: &mut OnSolution,
+    ) -> ControlFlow<Pause, std::convert::Infallible> {
+        // A suspended search finds its way back, which the observer has seen already.
+        let mut result = std::mem::take(&mut self.path).into_iter().try_for_each(|branch| {
+            self.enter(&mut engine.store, branch);
+            self.propagate(engine, branch)
+        });
         loop {
-            match result {
-                Ok(())
-                    if engine.store.meter.effort() >= suspend_at_effort
-                        && self.counters.failures + self.counters.solutions >= FEW_LEAVES =>
-                {
-                    return Pause::Suspended;
+            let decision = match result {
+                Ok(()) if self.is_due(&engine.store, suspend_at_effort) => {
+                    return Break(Pause::Suspended);
                 }
-                Ok(()) => {
-                    // After a solution, a restart could count it twice once a nogood is forgotten.
-                    if let Some(nogoods) = nogoods
-                        && self.counters.failures >= self.restart_at
-                        && self.counters.solutions == 0
-                    {
-                        self.restart(engine, nogoods);
-                    }
-                    if let Some(var) = self.choose(&mut engine.store, &mut anew) {
-                        self.counters.decisions += 1;
-                        result = self.take(
-                            engine,
-                            Branch { var, value: engine.store.value(var), positive: true },
-                        );
-                        continue;
-                    }
-                    self.counters.solutions += 1;
-                    if on_solution(&engine.store).is_break() {
-                        return if self.depth == 0 { Pause::Exhausted } else { Pause::Stopped };
-                    }
-                }
-                Err(Halt::Wipeout) => {
-                    self.note_failure(engine);
-                    if self.depth > 0
-                        && self
-                            .strategy
-                            .max_failures
-                            .is_some_and(|most| self.counters.failures >= most)
-                    {
-                        return Pause::Stopped;
-                    }
-                }
-                Err(halt) => return Pause::Halted(halt),
-            }
-            let Some(refuted) = self.backtrack(engine) else { return Pause::Exhausted };
-            if nogoods.is_some() {
-                self.last_conflict.note_refutation(refuted.var);
-            }
-            result = self.take(engine, Branch { positive: false, ..refuted });
+                Ok(()) => self.expand(engine, nogoods, on_solution)?,
+                Err(Halt::Wipeout) => self.note_failure(engine).map_continue(|()| None)?,
+                Err(halt) => return Break(Pause::Halted(halt)),
+            };
+            let branch = match decision {
+                Some(decision) => decision,
+                None => self.backtrack(engine, nogoods.is_some())?,
+            };
+            self.enter(&mut engine.store, branch);
+            self.tell(SearchEvent::Branch(branch), &mut engine.store)?;
+            result = self.propagate(engine, branch);
         }
     }
 
+    /// Whether the effort is spent, by a search that is more than a dive.
     #[inline(always)]
-    fn choose(&mut self, store: &mut Store, anew: &mut bool) -> Option<VarId> {
-        let Some(order) = &mut self.order else {
-            let start = self.path.last().map_or(0, |branch| branch.var.0);
-            return (start..store.variables().len() as u32)
-                .map(VarId)
-                .find(|&var| !store.is_fixed(var));
+    fn is_due(&self, store: &Store, effort: u64) -> bool {
+        let leaves = self.counters.failures + self.counters.solutions;
+        store.meter.effort() >= effort && leaves >= store.tuning().leaves_before_rebuild as u64
+    }
+
+    /// The decision to take below a consistent node, or `None` if that is a solution.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        engine: &mut Engine,
+        nogoods: Option<Handle<Nogoods>>,
+        on_solution: &mut OnSolution,
+    ) -> ControlFlow<Pause, Option<Branch>> {
+        self.tell(SearchEvent::Consistent, &mut engine.store)?;
+        // After a solution, a restart could count it twice once a nogood is forgotten.
+        if let Some(nogoods) = nogoods
+            && self.counters.failures >= self.restart_at
+            && self.counters.solutions == 0
+        {
+            self.restart(engine, nogoods);
+            self.tell(SearchEvent::Restart, &mut engine.store)?;
+        }
+        let heuristic = &mut self.strategy.heuristic;
+        let mut node = Node {
+            store: &mut engine.store,
+            path: &self.path,
+            depth: self.depth,
+            is_first: self.is_first,
         };
-        let best = order.choose(store, std::mem::take(anew));
-        self.last_conflict.choose(store).or(best)
-    }
-
-    #[inline(always)]
-    fn take(&mut self, engine: &mut Engine, branch: Branch) -> Result<(), Halt> {
-        let store = &mut engine.store;
-        store.meter.spend(32)?;
-        self.path.push(branch);
-        if branch.positive {
-            store.push_level();
-            self.depth += 1;
-            store.assign(branch.var, branch.index(store))?;
-        } else {
-            store.remove(branch.var, branch.index(store))?;
+        let best = heuristic.variable(&mut node);
+        self.is_first = false;
+        if let Some(var) = self.last_conflict.choose(node.store).or(best) {
+            self.counters.decisions += 1;
+            return Continue(Some(Branch {
+                var,
+                value: heuristic.value(&node, var),
+                is_decision: true,
+            }));
         }
-        enforce(engine, &self.strategy.probes)?;
-        self.peaks.as_mut().map_or(Ok(()), |peaks| peaks.visit(engine, self.depth))
-    }
-
-    /// Goes back to before the deepest positive branch, and returns it.
-    #[inline(always)]
-    fn backtrack(&mut self, engine: &mut Engine) -> Option<Branch> {
-        self.depth = self.depth.checked_sub(1)?;
-        engine.store.pop_level();
-        std::iter::from_fn(|| self.path.pop()).find(|branch| branch.positive)
-    }
-
-    fn unwind(&mut self, engine: &mut Engine) {
-        (0..std::mem::take(&mut self.depth)).for_each(|_| engine.store.pop_level());
+        self.counters.solutions += 1;
+        let has_had_enough = on_solution(&engine.store).is_break();
+        self.tell(SearchEvent::Solution, &mut engine.store)?;
+        if has_had_enough && self.depth > 0 { Break(Pause::Stopped) } else { Continue(None) }
     }
 
     #[inline(always)]
-    fn note_failure(&mut self, engine: &Engine) {
+    fn note_failure(&mut self, engine: &mut Engine) -> ControlFlow<Pause> {
         self.counters.failures += 1;
-        if let Some(order) = &mut self.order {
-            order.blame(&engine.store, engine.blame());
-        }
+        self.culprits.clear();
+        self.culprits.extend(engine.culprits());
+        let Strategy { heuristic, observer, max_failures, .. } = &mut self.strategy;
+        let node = Node {
+            store: &mut engine.store,
+            path: &self.path,
+            depth: self.depth,
+            is_first: self.is_first,
+        };
+        heuristic.on_failure(&node, &self.culprits);
         if let Some(peaks) = &mut self.peaks {
             peaks.note_failure(self.depth);
         }
+        let event = SearchEvent::Failure(&self.culprits);
+        let stops = observer.as_mut().is_some_and(|observer| observer(event, &node).is_break())
+            || max_failures.is_some_and(|most| self.counters.failures >= most);
+        if stops && self.depth > 0 { Break(Pause::Stopped) } else { Continue(()) }
     }
 
-    /// Goes back to the root. Each refuted branch, with the positive ones above it, is a nogood.
+    #[inline(always)]
+    fn tell(&mut self, event: SearchEvent, store: &mut Store) -> ControlFlow<Pause> {
+        let Some(observer) = &mut self.strategy.observer else { return Continue(()) };
+        let node = Node { store, path: &self.path, depth: self.depth, is_first: self.is_first };
+        observer(event, &node).map_break(|()| Pause::Stopped)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, store: &mut Store, branch: Branch) {
+        self.path.push(branch);
+        if branch.is_decision {
+            store.save_state();
+            self.depth += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn propagate(&mut self, engine: &mut Engine, branch: Branch) -> Result<(), Halt> {
+        let store = &mut engine.store;
+        store.meter.spend(BRANCH_EFFORT)?;
+        if branch.is_decision {
+            store.assign(branch.var, index(branch, store))?;
+        } else {
+            store.remove(branch.var, index(branch, store))?;
+        }
+        engine.enforce()?;
+        self.peaks.as_mut().map_or(Ok(()), |peaks| peaks.visit(engine, self.depth))
+    }
+
+    /// Goes back to before the deepest decision, and returns its refutation.
+    #[inline(always)]
+    fn backtrack(
+        &mut self,
+        engine: &mut Engine,
+        last_conflict: bool,
+    ) -> ControlFlow<Pause, Branch> {
+        if self.depth == 0 {
+            return Break(Pause::Exhausted);
+        }
+        self.depth -= 1;
+        engine.store.restore_state();
+        let decision = std::iter::from_fn(|| self.path.pop()).find(|branch| branch.is_decision);
+        let decision = decision.expect("the depth counts the decisions of the path");
+        if last_conflict {
+            self.last_conflict.note_refutation(decision.var);
+        }
+        Continue(Branch { is_decision: false, ..decision })
+    }
+
+    fn unwind(&mut self, engine: &mut Engine) {
+        (0..std::mem::take(&mut self.depth)).for_each(|_| engine.store.restore_state());
+    }
+
+    /// Goes back to the root. Each refutation, with the decisions above it, is a nogood.
     fn restart(&mut self, engine: &mut Engine, nogoods: Handle<Nogoods>) {
         self.unwind(engine);
-        let first_positive =
-            self.path.iter().position(|branch| branch.positive).unwrap_or(self.path.len());
-        let mut positives = Vec::new();
-        for branch in self.path.drain(first_positive..) {
-            let assignment = (branch.var, branch.index(&engine.store) as u32);
-            if branch.positive {
-                positives.push(assignment);
+        let first_decision =
+            self.path.iter().position(|branch| branch.is_decision).unwrap_or(self.path.len());
+        let mut decisions = Vec::new();
+        for branch in self.path.drain(first_decision..) {
+            let assignment = (branch.var, index(branch, &engine.store) as u32);
+            if branch.is_decision {
+                decisions.push(assignment);
             } else {
                 engine
                     .propagator(nogoods)
-                    .add([assignment].into_iter().chain(positives.iter().rev().copied()));
+                    .add([assignment].into_iter().chain(decisions.iter().rev().copied()));
             }
         }
         self.counters.restarts += 1;
@@ -253,4 +287,9 @@ impl Tree {
         self.restart_at = self.counters.failures + self.run_length as u64;
         self.last_conflict = LastConflict::default();
     }
+}
+
+#[inline(always)]
+fn index(branch: Branch, store: &Store) -> usize {
+    store.universe(branch.var).index_of(branch.value).expect("the root had this value")
 }

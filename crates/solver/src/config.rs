@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use relsieve_kernel::{Meter, Tuning};
+
 use crate::{Level, NameError};
 
 /// How search picks its next variable. Each branches on `x = min`, then `x != min`.
@@ -62,7 +64,7 @@ impl FromStr for Search {
     fn from_str(text: &str) -> Result<Self, NameError> {
         let name = text.trim().to_lowercase().replace(['/', '_'], "-");
         let found = Self::ALL.into_iter().find(|search| search.name() == name);
-        found.ok_or_else(|| NameError::new("search", text, Self::ALL.map(Self::name)))
+        found.ok_or_else(|| NameError::unknown("search", text, Self::ALL.map(Self::name)))
     }
 }
 
@@ -85,8 +87,12 @@ pub struct Config {
     pub cancel: Option<Arc<AtomicBool>>,
     /// Stops search at this many failures.
     pub max_failures: Option<u64>,
+    /// Gives up at this effort, a count of steps that is the same on every machine.
+    pub max_effort: Option<u64>,
     /// The bytes that tabulated constraints and combinations may take.
     pub memory_budget: usize,
+    /// The thresholds at which the engine changes method.
+    pub tuning: Tuning,
 }
 
 impl Config {
@@ -105,7 +111,14 @@ impl Config {
             cancel: None,
             max_failures: None,
             memory_budget: Self::MEMORY_BUDGET,
+            max_effort: None,
+            tuning: Tuning::default(),
         }
+    }
+
+    /// Counters at zero, with this run's limits.
+    pub(crate) fn meter(&self) -> Meter {
+        Meter::new(self.deadline, self.max_effort, self.cancel.clone())
     }
 }
 

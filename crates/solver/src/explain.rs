@@ -3,28 +3,31 @@
 //! It runs an engine one revision at a time and compares the state before and after, so the
 //! propagators record nothing, and search pays nothing.
 
-use relsieve_join::{Joiner, Members, Next};
-use relsieve_kernel::{Chunk, Engine, Halt, Meter, Store, bits};
+use relsieve_ac::LiveTable;
+use relsieve_join::{JoinSearch, Next, Tables};
+use relsieve_kernel::{Chunk, Engine, Halt, Meter, Pruner, Refutation, Store, ValueSet, bits};
 use relsieve_model::{ConstraintId, Model, VarId};
-use relsieve_search::{Probe, Pruner, enforce_with, refutes};
 
-use crate::stage::{Recipe, Stage};
+use crate::plan::Plan;
+use crate::stage::Stage;
 use crate::stop::Stop;
 use crate::{Config, Deletion, Error, Explanation, Step};
 
 /// Enforces `config.level` at the root, and gives each deleted value and tuple with a smallest
 /// set of constraints found that forces it. The closure is the same for every algorithm.
 pub fn explain(model: &Model, config: &Config) -> Result<Explanation, Error> {
-    let recipe = Recipe { traceable: true, ..config.level.recipe(config.algorithm.as_deref())? };
+    let mut plan = Plan::new(&config.level, config.algorithm.as_deref())?;
+    plan.options.explainable = true;
     let mut steps = Vec::new();
     let mut close = || -> Result<(), Stop> {
-        let meter = Meter::new(config.deadline, config.cancel.clone());
-        let mut stage = Stage::first(model, Recipe { install: None, ..recipe }, config, meter)?;
-        if recipe.install.is_some() {
-            Recorder::run(model, &mut stage, &[], &mut steps)?;
-            stage = stage.next(recipe, config)?.unwrap_or(stage);
+        plan.fit(model, config).map_err(Halt::from)?;
+        let mut stage = Stage::first(model, plan.plain(), config)?;
+        if plan.install.is_some() {
+            Recorder::run(model, &mut stage, &mut steps)?;
+            stage = stage.next(model, plan.clone(), config)?.unwrap_or(stage);
         }
-        Ok(Recorder::run(model, &mut stage, &config.level.probes, &mut steps)?)
+        stage.set_singletons(config.level.singletons);
+        Ok(Recorder::run(model, &mut stage, &mut steps)?)
     };
     let status = Stop::status(close(), model, &config.level, config)?;
     Ok(Explanation { steps, status })
@@ -40,9 +43,14 @@ enum Item {
 struct Recorder<'a> {
     model: &'a Model,
     steps: &'a mut Vec<Step>,
-    joiner: Joiner,
-    /// The domains as the steps so far leave them, laid out as in the store.
-    domains: Vec<u64>,
+    join: JoinSearch,
+    tables: Vec<Option<LiveTable>>,
+    /// The scope of each constraint, posted or added.
+    scopes: Vec<Vec<VarId>>,
+    /// For each added constraint, the posted ones that force it as it now stands.
+    grounds: Vec<Vec<ConstraintId>>,
+    /// The domains as the steps so far leave them.
+    domains: ValueSet,
     /// The live rows of each tracked table, as of the last revision that involved it.
     rows: Vec<Option<Vec<Chunk>>>,
     /// The constraints of each variable.
@@ -50,22 +58,22 @@ struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    fn run(
-        model: &'a Model,
-        stage: &mut Stage,
-        probes: &[Probe],
-        steps: &'a mut Vec<Step>,
-    ) -> Result<(), Halt> {
+    fn run(model: &'a Model, stage: &mut Stage, steps: &'a mut Vec<Step>) -> Result<(), Halt> {
         let (store, variables) = (&stage.engine.store, model.variables().len());
         let mut holders = vec![Vec::new(); variables];
         for id in model.constraint_ids() {
             model.constraint(id).scope.iter().for_each(|var| holders[var.index()].push(id));
         }
+        let ids = (0..stage.tables.len() as u32).map(ConstraintId);
+        let added = ids.clone().skip(model.constraints().len());
         let mut recorder = Self {
             model,
             steps,
-            joiner: Joiner::new(Members::of_tracked(&stage.tables, variables), variables),
-            domains: store.domain_words().to_vec(),
+            join: JoinSearch::new(Tables::of_live(&stage.tables, variables), variables),
+            tables: stage.tables.clone(),
+            scopes: ids.clone().map(|id| stage.constraint(model, id).scope.clone()).collect(),
+            grounds: added.map(|id| stage.engine.origin(&id).to_vec()).collect(),
+            domains: ValueSet::of_domains(store),
             rows: stage
                 .tables
                 .iter()
@@ -73,17 +81,17 @@ impl<'a> Recorder<'a> {
                 .collect(),
             holders,
         };
-        enforce_with(&mut stage.engine, probes, &mut recorder)
+        stage.engine.enforce_with(&mut recorder)
     }
 
     fn values(&self, store: &Store, var: VarId) -> &[u64] {
-        &self.domains[store.slot(var)..][..store.domain(var).len()]
+        self.domains.of(store, var)
     }
 
     /// The values and valid rows that the last revision, on these constraints, deleted.
     fn deleted(&self, store: &Store, ids: &[ConstraintId], wiped_out: bool) -> Vec<Item> {
         let mut vars: Vec<VarId> =
-            ids.iter().flat_map(|&id| &self.model.constraint(id).scope).copied().collect();
+            ids.iter().flat_map(|id| &self.scopes[id.index()]).copied().collect();
         vars.sort_unstable();
         vars.dedup();
         let values =
@@ -96,14 +104,13 @@ impl<'a> Recorder<'a> {
         let is_gone =
             |item: &Item| matches!(*item, Item::Value(var, value) if !store.contains(var, value));
         let mut items: Vec<Item> = vars.into_iter().flat_map(values).filter(is_gone).collect();
-        for &id in ids.iter().filter(|_| ids.len() > 1) {
-            let (member, before) =
-                (&self.joiner.members[id], self.rows[id.index()].iter().flatten());
-            let mut live = store.live_rows(member.live()).peekable();
+        for &id in ids.iter().filter(|id| ids.len() > 1 && self.rows[id.index()].is_some()) {
+            let (table, before) = (&self.join.tables[id], self.rows[id.index()].iter().flatten());
+            let mut live = store.live_rows(table.live()).peekable();
             for row in
                 before.flat_map(|chunk| chunk.rows()).filter(|&row| live.next_if_eq(&row).is_none())
             {
-                let mut cells = member.vars.iter().zip(member.index.tuples().row(row));
+                let mut cells = table.vars.iter().zip(table.index.tuples().row(row));
                 if cells.all(|(&var, &cell)| store.contains(var, cell as usize)) {
                     items.push(Item::Row(id, row));
                 }
@@ -119,38 +126,40 @@ impl<'a> Recorder<'a> {
         ids: &[ConstraintId],
         item: Item,
     ) -> Result<bool, Halt> {
-        let joiner = &mut self.joiner;
-        joiner.open_with(ids, |id, _| self.rows[id.index()].clone().unwrap_or_default());
-        for (seat, &id) in ids.iter().enumerate() {
+        let join = &mut self.join;
+        join.open_with(ids, |id, _| self.rows[id.index()].clone().unwrap_or_default());
+        for (member, &id) in ids.iter().enumerate() {
             match item {
-                Item::Row(owner, row) if owner == id => joiner.restrict_to_row(seat, row),
-                Item::Value(var, value)
-                    if let Some(column) =
-                        joiner.member(seat).vars.iter().position(|&v| v == var) =>
-                {
-                    joiner.restrict_to_value(seat, column, value);
+                Item::Row(owner, row) if owner == id => join.restrict_to_row(member, row),
+                Item::Value(var, value) if let Some(column) = join.table(member).column(var) => {
+                    join.restrict_to_value(member, column, value);
                 }
                 _ => {}
             }
         }
-        Ok(joiner.search(meter, None, |_| Next::Stop)?)
+        Ok(join.search(meter, None, |_| Next::Stop)?)
     }
 
-    fn record(&mut self, store: &Store, item: Item, mut constraints: Vec<ConstraintId>) {
+    fn record(&mut self, store: &Store, item: Item, reason: Vec<ConstraintId>) {
+        let added = |id: ConstraintId| id.index().checked_sub(self.model.constraints().len());
+        let posted = |&id: &ConstraintId| added(id).map_or(vec![id], |at| self.grounds[at].clone());
+        let mut constraints: Vec<_> = reason.iter().flat_map(posted).collect();
         constraints.sort_unstable();
+        constraints.dedup();
         let deletion = match item {
             Item::Value(var, value) => {
-                bits::remove(&mut self.domains[store.slot(var)..], value);
+                bits::remove(self.domains.of_mut(store, var), value);
                 Deletion::Value(var, store.universe(var).values()[value])
             }
+            // The model lacks this table, so its deletions are told as part of the steps that use it.
+            Item::Row(id, _) if let Some(at) = added(id) => {
+                self.grounds[at].extend(constraints);
+                self.grounds[at].sort_unstable();
+                return self.grounds[at].dedup();
+            }
             Item::Row(id, row) => {
-                let member = &self.joiner.members[id];
-                let value = |&var: &VarId| {
-                    let column = member.vars.iter().position(|&held| held == var);
-                    store.universe(var).values()
-                        [column.map_or(0, |column| member.index.tuples().cell(row, column))]
-                };
-                Deletion::Tuple(id, self.model.constraint(id).scope.iter().map(value).collect())
+                let table = self.tables[id.index()].as_ref().expect("its rows are live");
+                Deletion::Tuple(id, table.tuple_of_row(store, &self.scopes[id.index()])(row))
             }
         };
         self.steps.push(Step { deletion, constraints });
@@ -194,6 +203,7 @@ impl Pruner for Recorder<'_> {
                 // A pair runs only once each of its members has done all that it can alone.
                 let reason = match ids.len() {
                     ..=2 => ids.clone(),
+                    _ if ids.iter().any(|id| self.rows[id.index()].is_none()) => ids.clone(),
                     _ => minimise(&ids, |ids| self.rules_out(&mut store.meter, ids, item))?,
                 };
                 self.record(store, item, reason);
@@ -203,7 +213,7 @@ impl Pruner for Recorder<'_> {
             }
             for id in ids {
                 if let Some(rows) = &mut self.rows[id.index()] {
-                    store.chunks(self.joiner.members[id].live()).clone_into(rows);
+                    store.chunks(self.join.tables[id].live()).clone_into(rows);
                 }
             }
         }
@@ -212,18 +222,18 @@ impl Pruner for Recorder<'_> {
     fn delete(
         &mut self,
         engine: &mut Engine,
-        refuter: &[Probe],
         var: VarId,
         value: usize,
+        refutation: &mut Refutation,
     ) -> Result<(), Halt> {
         let (mut candidates, mut kept) = (self.around(var), vec![false; self.rows.len()]);
         let mut rules_out = |ids: &[ConstraintId]| {
             kept.fill(false);
             ids.iter().for_each(|id| kept[id.index()] = true);
-            engine.store.push_level();
+            engine.store.save_state();
             engine.restrict_to(|id| kept[id.index()]);
-            let refuted = refutes(engine, refuter, var, value);
-            engine.store.pop_level();
+            let refuted = refutation(engine);
+            engine.store.restore_state();
             refuted
         };
         // POAC can empty a domain on account of a part of the network that does not reach it.

@@ -1,47 +1,73 @@
-//! The names of levels, and their order.
+//! Levels as values, and their names.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use relsieve_search::Probe;
+use crate::built_in::{AUTO, GAC};
+use crate::family::{Algorithm, Family};
+use crate::pattern::Pattern;
+use crate::{NameError, registry};
 
-use crate::NameError;
-use crate::stage::Recipe;
-use crate::table::{AUTO, Algorithm, FAMILIES, Family, GAC};
-
-/// A consistency level, such as `gac`, `rstar:2` or `singleton:r1:2`.
+/// A consistency level, such as `gac`, `rstar:2`, `singleton:r1:2` or `rstar:2@1000`.
 #[derive(Clone)]
 pub struct Level {
-    /// The probes around the family, outermost first.
-    pub(crate) probes: Vec<Probe>,
-    pub(crate) family: &'static Family,
-    /// 1 for a family that takes no M.
-    pub(crate) m: usize,
+    /// How many times `singleton:` stands before the family.
+    pub(crate) singletons: usize,
+    pub(crate) family: Arc<Family>,
+    pub(crate) parameters: Vec<usize>,
+    /// The N of `L@N`.
+    pub(crate) max_tuples: Option<u64>,
+}
+
+/// Makes a family's names known wherever this process reads one: to [`str::parse`], and so to
+/// every command and experiment file. It fails if a name is taken, or if the order names no level.
+pub fn register(family: Family) -> Result<(), NameError> {
+    let level = Level::new(family, &[]);
+    let name = level.to_string();
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_:".contains(c);
+    if name.is_empty() || !name.chars().all(is_plain) || name.starts_with("singleton:") {
+        return Err(NameError::Unfit(name));
+    }
+    if name.parse::<Level>().is_ok() {
+        return Err(NameError::Taken(name));
+    }
+    for pattern in level.family.implies.iter().chain(&level.family.implied_by) {
+        level.fill(pattern).parse::<Level>()?;
+    }
+    registry::add(level.family);
+    Ok(())
 }
 
 impl Level {
     /// How deep `singleton:` may nest. Each one multiplies the time by the number of values.
-    const MAX_PROBES: usize = 16;
+    pub(crate) const MAX_SINGLETONS: usize = 16;
 
-    /// A level of a family, which need not be one of [`FAMILIES`]. `m` is at least 1.
-    pub fn new(family: &'static Family, m: usize) -> Self {
-        Self { probes: Vec::new(), family, m: if family.takes_m { m.max(1) } else { 1 } }
+    /// A level of a family that need not be registered. A parameter that is missing is 2.
+    pub fn new(family: Family, parameters: &[usize]) -> Self {
+        let given = parameters.iter().map(|&parameter| parameter.max(1));
+        let parameters = given.chain(std::iter::repeat(2)).take(family.name.letters().count());
+        Self::of(&Arc::new(family), parameters.collect())
+    }
+
+    pub(crate) fn of(family: &Arc<Family>, parameters: Vec<usize>) -> Self {
+        Self { singletons: 0, family: family.clone(), parameters, max_tuples: None }
     }
 
     /// Generalised arc consistency.
     pub fn gac() -> Self {
-        Self::new(&GAC, 1)
+        Self::of(&GAC, Vec::new())
     }
 
     /// Whatever pays, with no promise of strength.
     pub fn auto() -> Self {
-        Self::new(&AUTO, 1)
+        Self::of(&AUTO, Vec::new())
     }
 
     /// The levels that are compared unless the user names others.
     pub fn defaults() -> Vec<Self> {
-        Self::parse_list("gac,r1:2,r1:3,rstar:2,rstar:3").expect("these are in the table")
+        Self::parse_list("gac,r1:2,r1:3,rstar:2,rstar:3").expect("these are built in")
     }
 
     /// Reads names that are separated by commas. A comma inside parentheses separates nothing.
@@ -54,92 +80,100 @@ impl Level {
         names.map(str::parse).collect()
     }
 
-    /// Every exact level of the table with M up to `max_m`, and each kind of probe.
-    pub fn samples(max_m: usize) -> Vec<Self> {
-        let exact = FAMILIES.iter().filter(|family| family.name != AUTO.name);
-        let plain = exact.flat_map(|&family| {
-            (1..=if family.takes_m { max_m } else { 1 }).map(move |m| Self::new(family, m))
-        });
-        let probing = "sac,poac,singleton:fc,singleton:r1:2,singleton:rstar:2,singleton:sac";
-        plain.chain(Self::parse_list(probing).expect("these are in the table")).collect()
+    /// The parameters, if it is just a level of the family with this pattern, such as `r1:{m}`.
+    pub fn parameters_as(&self, family: &str) -> Option<&[usize]> {
+        let is_bare = self.singletons == 0 && self.max_tuples.is_none();
+        (is_bare && self.family.name == Pattern::new(family)).then_some(&self.parameters)
+    }
+
+    /// The N of `L@N`.
+    pub fn max_tuples(&self) -> Option<u64> {
+        self.max_tuples
+    }
+
+    /// The same level, on just the constraints that are plain tables or have at most so many tuples.
+    pub fn on_at_most(&self, max_tuples: Option<u64>) -> Self {
+        Self { max_tuples, ..self.clone() }
+    }
+
+    /// Its name in the literature, such as `wR(*,3)C`.
+    pub fn literature(&self) -> String {
+        self.spell("singleton ", "SAC", &self.family.literature)
+    }
+
+    /// When it holds, in one line.
+    pub fn summary(&self) -> String {
+        let summary = match self.singletons.checked_sub(1) {
+            Some(singletons) => {
+                let inner = Self { singletons, ..self.on_at_most(None) };
+                format!("assigning any value and enforcing {inner} wipes nothing out")
+            }
+            None => {
+                let letters = self.family.name.letters().zip(&self.parameters);
+                letters.fold(self.family.summary.clone(), |summary, (letter, number)| {
+                    summary.replace(&format!(" {} ", letter.to_uppercase()), &format!(" {number} "))
+                })
+            }
+        };
+        match self.max_tuples {
+            Some(n) => format!("{summary}, on tables and on constraints of at most {n} tuples"),
+            None => summary,
+        }
     }
 
     /// The names of the algorithms that enforce this level. The first is `default`.
-    pub fn algorithms(&self) -> Vec<&'static str> {
-        self.fitting_algorithms().map(|algorithm| algorithm.name).collect()
+    pub fn algorithms(&self) -> Vec<&str> {
+        self.fitting_algorithms().map(Algorithm::name).collect()
     }
 
-    fn fitting_algorithms(&self) -> impl Iterator<Item = &'static Algorithm> {
-        self.family.algorithms.iter().filter(|a| a.max_m.is_none_or(|max_m| self.m <= max_m))
+    fn fitting_algorithms(&self) -> impl Iterator<Item = &Algorithm> {
+        let m = self.parameters.last().copied().unwrap_or(1);
+        self.family.algorithms.iter().filter(move |a| a.max_m.is_none_or(|max_m| m <= max_m))
     }
 
-    /// What a stage is built from, for the algorithm with this name.
-    pub(crate) fn recipe(&self, name: Option<&str>) -> Result<Recipe, NameError> {
+    /// The algorithm with this name, or the default.
+    pub(crate) fn algorithm(&self, name: Option<&str>) -> Result<&Algorithm, NameError> {
         let name = name.unwrap_or("default");
         let found = self.fitting_algorithms().find(|a| a.name.eq_ignore_ascii_case(name));
-        let unknown = || NameError::new(&format!("{self} algorithm"), name, self.algorithms());
-        let Algorithm { style, install, .. } = *found.ok_or_else(unknown)?;
-        Ok(Recipe { install: install.map(|install| (install, self.m)), ..Recipe::plain(style) })
+        found.ok_or_else(|| {
+            NameError::unknown(&format!("{self} algorithm"), name, self.algorithms())
+        })
     }
 
-    /// Whether this level's domains lie within those of `other`, on every network.
-    pub fn implies(&self, other: &Self) -> bool {
-        fn nests(mine: &[Probe], theirs: &[Probe]) -> bool {
-            let mut mine = mine.iter();
-            theirs.iter().all(|probe| mine.any(|own| own >= probe))
-        }
-        nests(&self.probes, &other.probes) && self.family_implies(other)
+    /// A pattern, with this level's parameters for its letters.
+    pub(crate) fn fill(&self, pattern: &Pattern) -> String {
+        pattern.fill(|letter| {
+            let position = self.family.name.letters().position(|own| own == letter);
+            position.map_or_else(|| letter.to_owned(), |at| self.parameters[at].to_string())
+        })
     }
 
-    fn family_implies(&self, other: &Self) -> bool {
-        // With M = 1 there is no combination, so every family that takes an M is `gac`.
-        let plain = |family: &'static Family, m| match (family.takes_m, m) {
-            (true, 1) => (&GAC, 1),
-            _ => (family, m),
+    fn spell(&self, singleton: &str, sac: &str, pattern: &Pattern) -> String {
+        let name = match self.singletons.checked_sub(1) {
+            Some(outer) if self.family.name == GAC.name => singleton.repeat(outer) + sac,
+            _ => singleton.repeat(self.singletons) + &self.fill(pattern),
         };
-        let (goal, goal_m) = plain(other.family, other.m);
-        let mut reached = vec![plain(self.family, self.m)];
-        let mut next = 0;
-        while let Some(&(family, m)) = reached.get(next) {
-            if family.name == goal.name && m >= goal_m {
-                return true;
-            }
-            for (weaker, m) in (family.implies)(m) {
-                if !reached.iter().any(|known| (known.0.name, known.1) == (weaker.name, m)) {
-                    reached.push((weaker, m));
-                }
-            }
-            next += 1;
-        }
-        false
+        self.max_tuples.map_or(name.clone(), |n| format!("{name}@{n}"))
     }
 
-    fn parse(name: &str) -> Option<Self> {
-        let within = |probe, mut level: Self| {
-            level.probes.insert(0, probe);
-            (level.family.name != AUTO.name).then_some(level)
-        };
-        if let Some(inner) = name.strip_prefix("singleton:") {
-            return within(Probe::Singleton, Self::parse(inner)?);
+    fn parse(text: &str) -> Option<Self> {
+        if AUTO.read(text).is_some() {
+            return Some(Self::auto());
         }
-        for (prefix, family) in [("r(1,", "r1"), ("r(*,", "rstar"), ("wr(*,", "wrstar")] {
-            if let Some(m) = name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(")c")) {
-                return Self::parse(&format!("{family}:{m}"));
-            }
-        }
-        let (family, m) = match name.split_once(':') {
-            Some((family, m)) => (family, Some(m.parse().ok().filter(|&m| m > 0)?)),
-            None if name == "ac" => return Some(Self::gac()),
-            None if name == "sac" => return within(Probe::Singleton, Self::gac()),
-            None if name == "poac" => return within(Probe::Partition, Self::gac()),
-            None => (name, None),
+        let (text, max_tuples) = match text.split_once('@') {
+            Some((text, n)) => (text, Some(n.parse().ok()?)),
+            None => (text, None),
         };
-        let family = FAMILIES.iter().find(|f| f.name == family && f.takes_m == m.is_some())?;
-        Some(Self::new(family, m.unwrap_or(1)))
+        let name = text.trim_start_matches("singleton:");
+        let outer = (text.len() - name.len()) / "singleton:".len();
+        let (singletons, name) = if name == "sac" { (outer + 1, "gac") } else { (outer, name) };
+        let read = |family| Some(Self::of(family, family.read(name)?));
+        let level = registry::families().iter().find_map(read)?;
+        (singletons <= Self::MAX_SINGLETONS).then_some(Self { singletons, max_tuples, ..level })
     }
 
-    fn key(&self) -> (&[Probe], &str, usize) {
-        (&self.probes, self.family.name, self.m)
+    fn key(&self) -> (usize, &Pattern, &[usize], Option<u64>) {
+        (self.singletons, &self.family.name, &self.parameters, self.max_tuples)
     }
 }
 
@@ -147,27 +181,18 @@ impl FromStr for Level {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Self, NameError> {
-        let name = text.to_lowercase().replace(char::is_whitespace, "");
-        let shallow = name.matches("singleton:").count() <= Self::MAX_PROBES;
-        shallow.then(|| Self::parse(&name)).flatten().ok_or_else(|| {
-            NameError::new("level", text, crate::catalogue().into_iter().map(|entry| entry.name))
+        Self::parse(&text.to_lowercase().replace(char::is_whitespace, "")).ok_or_else(|| {
+            let families = registry::families();
+            let names = families.iter().map(|family| family.name.fill(str::to_uppercase));
+            let others = ["sac", "singleton:L", "L@N", "auto"].map(str::to_owned);
+            NameError::unknown("level", text, names.chain(others))
         })
     }
 }
 
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (outer, inner) = match self.probes.split_last() {
-            Some((Probe::Partition, outer)) => (outer, "poac".to_owned()),
-            Some((Probe::Singleton, outer)) if self.family.name == GAC.name => {
-                (outer, "sac".to_owned())
-            }
-            _ if self.family.takes_m => {
-                (&self.probes[..], format!("{}:{}", self.family.name, self.m))
-            }
-            _ => (&self.probes[..], self.family.name.to_owned()),
-        };
-        f.pad(&("singleton:".repeat(outer.len()) + &inner))
+        f.pad(&self.spell("singleton:", "sac", &self.family.name))
     }
 }
 

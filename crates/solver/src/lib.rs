@@ -16,28 +16,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod built_in;
 mod catalogue;
 mod config;
 mod explain;
 mod explanation;
+mod family;
+mod fitting;
 mod level;
+mod order;
 mod outcome;
+mod pattern;
+mod plan;
+mod rebuild;
+mod registry;
+mod run;
 mod solver;
 mod stage;
 mod stop;
-mod table;
 
 pub use catalogue::{Entry, catalogue};
 pub use config::{Config, Search};
 pub use explain::explain;
 pub use explanation::{Deletion, Explanation, Step};
-pub use level::Level;
+pub use family::{Algorithm, Family};
+pub use level::{Level, register};
 pub use outcome::{Answer, Error, NameError, Outcome, Status};
-pub use relsieve_kernel::Work;
+pub use relsieve_ac::{Coverage, Network};
+pub use relsieve_join::DualGraph;
+pub use relsieve_kernel::{self as kernel, BuildError, Tuning, Work};
 pub use relsieve_model as model;
+pub use relsieve_r1mc::filter_values;
+pub use relsieve_rstar::filter_tuples;
+pub use relsieve_search::{Branch, Heuristic, Node, SearchEvent};
+pub use run::Run;
 pub use solver::{Assumption, Solver};
-pub use table::{Algorithm, FAMILIES, Family, GAC, Install};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/extending.md")]
-struct AddingALevel;

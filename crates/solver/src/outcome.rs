@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use relsieve_ac::Coverage;
 use relsieve_kernel::Work;
 use relsieve_model::{Value, Violation};
 
@@ -66,6 +67,8 @@ pub struct Outcome {
     pub restarts: u64,
     /// The work of propagation, at the root and in search.
     pub work: Work,
+    /// Under `L@N`, how many constraints got the level, `gac`, and less.
+    pub coverage: Option<Coverage>,
 }
 
 impl Outcome {
@@ -79,19 +82,39 @@ impl Outcome {
     }
 }
 
-/// A name that is not one of a level, an algorithm or a search.
+/// A name that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown {kind} {given:?}; the choices are {choices}")]
-pub struct NameError {
-    kind: String,
-    given: String,
-    choices: String,
+pub enum NameError {
+    /// It is not that of a level, an algorithm or a search.
+    #[error("unknown {kind} {given:?}; the choices are {choices}")]
+    Unknown {
+        /// What it should name.
+        kind: String,
+        /// The name.
+        given: String,
+        /// The names that there are.
+        choices: String,
+    },
+    /// A level of this name is registered already.
+    #[error("there is a level {0:?} already")]
+    Taken(String),
+    /// It could not be told apart in a list of levels.
+    #[error("{0:?} cannot name a level: use lower-case letters, digits, '-', '_' and ':'")]
+    Unfit(String),
 }
 
 impl NameError {
-    pub(crate) fn new(kind: &str, given: &str, choices: impl IntoIterator<Item: Display>) -> Self {
+    pub(crate) fn unknown(
+        kind: &str,
+        given: &str,
+        choices: impl IntoIterator<Item: Display>,
+    ) -> Self {
         let choices: Vec<_> = choices.into_iter().map(|choice| choice.to_string()).collect();
-        Self { kind: kind.to_owned(), given: given.to_owned(), choices: choices.join(", ") }
+        Self::Unknown {
+            kind: kind.to_owned(),
+            given: given.to_owned(),
+            choices: choices.join(", "),
+        }
     }
 }
 

@@ -1,16 +1,17 @@
 //! The library's front door.
 
-use std::ops::ControlFlow;
+use std::ops::Deref;
+use std::sync::Arc;
 use std::time::Instant;
 
-use relsieve_ac::{Scope, Style};
-use relsieve_kernel::{BuildError, Halt, Meter, Store, Work};
+use relsieve_ac::{Coverage, Scope};
+use relsieve_kernel::{BuildError, Halt, Work};
 use relsieve_model::{Constraint, ConstraintId, Domain, Model, Rule, Value, VarId};
-use relsieve_search::{Heuristic, Pause, Strategy, Tree, enforce};
 
-use crate::stage::{Recipe, Stage, present_domain};
+use crate::plan::Plan;
+use crate::stage::{Stage, present_domain};
 use crate::stop::Stop;
-use crate::{Config, Error, Level, Outcome, Search, Status};
+use crate::{Config, Error, Status};
 
 /// Something that holds beside the model, for one use of a [`Solver`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,45 +22,73 @@ pub enum Assumption {
     IsNot(VarId, Value),
 }
 
+enum Held<'m> {
+    Borrowed(&'m Model),
+    Owned(Arc<Model>),
+}
+
+impl Deref for Held<'_> {
+    type Target = Model;
+
+    fn deref(&self) -> &Model {
+        match self {
+            Self::Borrowed(model) => model,
+            Self::Owned(model) => model,
+        }
+    }
+}
+
 /// Enforces a level on a model, alone or inside search.
 pub struct Solver<'m> {
-    model: &'m Model,
+    model: Held<'m>,
     config: Config,
     /// The level for the root only, if any, and then the one that search maintains.
-    levels: Vec<(Level, Recipe)>,
+    plans: Vec<Plan>,
     assumptions: Vec<Assumption>,
-    /// Built once, on the model as posted. Assumptions are a level above its closure.
-    base: Option<Stage<'m>>,
+    /// Built once, on the model as posted. Assumptions go on top of its closure.
+    base: Option<Stage>,
     /// Whether the model wipes out with no assumption at all.
-    hopeless: bool,
-    /// Whether `base` has the level of the assumptions open.
-    assumed: bool,
+    base_wipes_out: bool,
+    /// Whether `base` has saved its closure and made the assumptions.
+    has_assumed: bool,
     /// The stage that has taken over from `base` under the present assumptions.
-    later: Option<Stage<'m>>,
+    later: Option<Stage>,
     /// How propagation under the present assumptions ended, if it has.
     status: Option<Status>,
+}
+
+impl Solver<'static> {
+    /// As [`Solver::new`], but the solver keeps its model, so it can be stored or sent to a thread.
+    pub fn owning(model: impl Into<Arc<Model>>, config: &Config) -> Result<Self, Error> {
+        Self::holding(Held::Owned(model.into()), config)
+    }
 }
 
 impl<'m> Solver<'m> {
     /// A solver that has done nothing yet. It fails if the algorithm is not one of the level's.
     pub fn new(model: &'m Model, config: &Config) -> Result<Self, Error> {
-        let mut levels = Vec::new();
-        if let Some(level) = &config.preprocess {
-            levels.push((level.clone(), level.recipe(None)?));
-        }
-        levels.push((config.level.clone(), config.level.recipe(config.algorithm.as_deref())?));
-        let (config, assumptions) = (config.clone(), Vec::new());
+        Self::holding(Held::Borrowed(model), config)
+    }
+
+    fn holding(model: Held<'m>, config: &Config) -> Result<Self, Error> {
+        let preprocess = config.preprocess.iter().map(|level| Plan::new(level, None));
+        let plans = preprocess.chain([Plan::new(&config.level, config.algorithm.as_deref())]);
         Ok(Self {
             model,
-            config,
-            levels,
-            assumptions,
+            config: config.clone(),
+            plans: plans.collect::<Result<_, _>>()?,
+            assumptions: Vec::new(),
             base: None,
-            hopeless: false,
-            assumed: false,
+            base_wipes_out: false,
+            has_assumed: false,
             later: None,
             status: None,
         })
+    }
+
+    /// The model, as posted.
+    pub fn model(&self) -> &Model {
+        &self.model
     }
 
     /// Goes back to the model as posted, makes these assumptions, and resets the counters.
@@ -67,23 +96,18 @@ impl<'m> Solver<'m> {
     pub fn assume(&mut self, assumptions: &[Assumption]) {
         assumptions.clone_into(&mut self.assumptions);
         self.retract();
-        let meter = self.new_meter();
         if let Some(base) = &mut self.base {
-            base.engine.store.meter = meter;
+            base.engine.store.meter = self.config.meter();
         }
     }
 
     fn retract(&mut self) {
         (self.later, self.status) = (None, None);
         if let Some(base) = &mut self.base
-            && std::mem::take(&mut self.assumed)
+            && std::mem::take(&mut self.has_assumed)
         {
-            base.engine.store.pop_level();
+            base.engine.store.restore_state();
         }
-    }
-
-    fn new_meter(&self) -> Meter {
-        Meter::new(self.config.deadline, self.config.cancel.clone())
     }
 
     /// Moves the deadline of [`Config::deadline`].
@@ -94,12 +118,22 @@ impl<'m> Solver<'m> {
         }
     }
 
-    fn stage(&self) -> Option<&Stage<'m>> {
+    /// Moves the limit of [`Config::max_effort`].
+    pub fn set_max_effort(&mut self, max_effort: Option<u64>) {
+        self.config.max_effort = max_effort;
+        for stage in self.base.iter_mut().chain(&mut self.later) {
+            stage.engine.store.meter.set_max_effort(max_effort);
+        }
+    }
+
+    fn stage(&self) -> Option<&Stage> {
         self.later.as_ref().or(self.base.as_ref())
     }
 
-    fn stage_mut(&mut self) -> &mut Stage<'m> {
-        self.later.as_mut().or(self.base.as_mut()).expect("the first stage was built")
+    /// What a search works with, once the root has been propagated.
+    pub(crate) fn parts(&mut self) -> (&Model, &Config, &mut Stage) {
+        let stage = self.later.as_mut().or(self.base.as_mut());
+        (&self.model, &self.config, stage.expect("the first stage was built"))
     }
 
     /// Enforces the level at the root. After [`Status::Unknown`], another call starts over.
@@ -108,53 +142,58 @@ impl<'m> Solver<'m> {
             return Ok(status);
         }
         self.retract();
-        let mut level = self.levels[0].0.clone();
-        let result = self.close(&mut level);
-        let status = Stop::status(result, self.model, &level, &self.config)?;
-        self.status = Some(status).filter(|&status| status != Status::Unknown);
-        Ok(status)
+        for number in 0..self.plans.len() {
+            let result = self.close(number);
+            let status =
+                Stop::status(result, &self.model, &self.plans[number].level, &self.config)?;
+            if status != Status::Consistent {
+                self.status = Some(status).filter(|&status| status == Status::Wipeout);
+                return Ok(status);
+            }
+        }
+        Ok(*self.status.insert(Status::Consistent))
     }
 
-    /// Runs every stage to its fixpoint. `working_on` is the level to blame for a refusal.
-    fn close(&mut self, working_on: &mut Level) -> Result<(), Stop> {
-        self.close_base()?;
-        for (level, recipe) in self.levels.clone() {
-            working_on.clone_from(&level);
-            let stage = self.stage().expect("the first stage was built");
-            let is_built = recipe.install.is_none() && stage.is_plain(recipe.style);
-            // Probes repay a smaller engine, but not once for each set of assumptions.
-            let probes_once = self.assumptions.is_empty() && !level.probes.is_empty();
-            if (!is_built || (probes_once && stage.has_shrunk()))
-                && let Some(next) = stage.next(recipe, &self.config)?
-            {
-                self.later = Some(next);
-            }
-            enforce(&mut self.stage_mut().engine, &level.probes)?;
+    /// Reaches the closure of one of the plans, on a new stage where that is needed.
+    fn close(&mut self, number: usize) -> Result<(), Stop> {
+        self.plans[number].fit(&self.model, &self.config).map_err(Halt::from)?;
+        if number == 0 {
+            self.close_base()?;
         }
-        Ok(())
+        let (plan, stage) = (&self.plans[number], self.stage().expect("the first stage was built"));
+        let singletons = plan.level.singletons;
+        let is_built = plan.install.is_none() && stage.plan.is_plain_of(plan);
+        // Probes repay a smaller engine, but not once for each set of assumptions.
+        let probes_once = self.assumptions.is_empty() && singletons > 0;
+        if (!is_built || (probes_once && stage.has_shrunk()))
+            && let Some(next) = stage.next(&self.model, plan.clone(), &self.config)?
+        {
+            self.later = Some(next);
+        }
+        let stage = self.parts().2;
+        stage.set_singletons(singletons);
+        Ok(stage.engine.enforce()?)
     }
 
     fn close_base(&mut self) -> Result<(), Stop> {
         let base = match &mut self.base {
             Some(base) => base,
             None => {
-                let first = |style| {
-                    Stage::first(self.model, Recipe::plain(style), &self.config, self.new_meter())
-                };
-                let base = match first(self.levels[0].1.style) {
+                let first = |plan| Stage::first(&self.model, plan, &self.config);
+                let base = match first(self.plans[0].plain()) {
                     // The constraint may fit once the others have shrunk its domains.
-                    Err(BuildError::Constraint(_)) => first(Style::Affordable),
+                    Err(BuildError::Constraint(_)) => first(self.plans[0].where_cheap()),
                     built => built,
                 };
                 self.base.insert(base?)
             }
         };
         let engine = &mut base.engine;
-        let result = if self.hopeless { Err(Halt::Wipeout) } else { engine.propagate() };
-        self.hopeless = result == Err(Halt::Wipeout);
+        let result = if self.base_wipes_out { Err(Halt::Wipeout) } else { engine.propagate() };
+        self.base_wipes_out = result == Err(Halt::Wipeout);
         result?;
-        engine.store.push_level();
-        self.assumed = true;
+        engine.store.save_state();
+        self.has_assumed = true;
         for &assumption in &self.assumptions {
             let (Assumption::Is(var, value) | Assumption::IsNot(var, value)) = assumption;
             match (assumption, engine.store.universe(var).index_of(value)) {
@@ -192,14 +231,14 @@ impl<'m> Solver<'m> {
     /// A constraint, less the tuples that an earlier stage deleted.
     fn constraint(&self, id: ConstraintId) -> &Constraint {
         self.stage()
-            .map_or_else(|| self.model.constraint(id), |stage| &stage.constraints[id.index()])
+            .map_or_else(|| self.model.constraint(id), |stage| stage.constraint(&self.model, id))
     }
 
     fn count(&self, constraint: &Constraint) -> Option<u64> {
         Scope::new(constraint, |var| self.domain(var)).count(
             &constraint.rule,
             self.config.memory_budget,
-            &mut self.new_meter(),
+            &mut self.config.meter(),
         )
     }
 
@@ -234,7 +273,8 @@ impl<'m> Solver<'m> {
             let store = &stage.engine.store;
             let rows =
                 (store.row_count(table.rows) <= limit).then(|| store.live_rows(table.rows))?;
-            let mut tuples: Vec<_> = rows.map(stage.speller(id, table)).collect();
+            let mut tuples: Vec<_> =
+                rows.map(table.tuple_of_row(store, &self.constraint(id).scope)).collect();
             tuples.sort_unstable();
             return Some(tuples);
         }
@@ -243,7 +283,7 @@ impl<'m> Solver<'m> {
             &constraint.rule,
             limit,
             self.config.memory_budget,
-            &mut self.new_meter(),
+            &mut self.config.meter(),
         )
     }
 
@@ -252,84 +292,13 @@ impl<'m> Solver<'m> {
         self.stage().map_or_else(Work::default, |stage| stage.engine.store.meter.work)
     }
 
-    /// Searches for up to `limit` solutions, or for all. It leaves the solver at the root closure.
-    pub fn solve(&mut self, limit: Option<u64>) -> Result<Outcome, Error> {
-        self.search(limit, None)
+    /// The effort in that time, as [`Config::max_effort`] counts it.
+    pub fn effort(&self) -> u64 {
+        self.stage().map_or(0, |stage| stage.engine.store.meter.effort())
     }
 
-    /// As [`Solver::solve`], and shows each solution to `on_solution`, which may end the search.
-    /// Only the first is checked against the model; [`Model::check`] checks others.
-    pub fn solve_with(
-        &mut self,
-        limit: Option<u64>,
-        mut on_solution: impl FnMut(&[Value]) -> ControlFlow<()>,
-    ) -> Result<Outcome, Error> {
-        self.search(limit, Some(&mut on_solution))
-    }
-
-    fn search(
-        &mut self,
-        limit: Option<u64>,
-        mut listener: Option<&mut Listener>,
-    ) -> Result<Outcome, Error> {
-        let status = self.propagate()?;
-        if status != Status::Consistent || limit == Some(0) {
-            let complete = status == Status::Wipeout;
-            return Ok(Outcome {
-                complete,
-                failures: complete.into(),
-                work: self.work(),
-                ..Outcome::default()
-            });
-        }
-        let model = self.model;
-        let (mut first, mut values, mut found) = (None, Vec::new(), 0);
-        let mut on_solution = |store: &Store| {
-            found += 1;
-            if found == 1 || listener.is_some() {
-                values.clear();
-                values.extend(store.variables().map(|var| store.value(var)));
-                if first
-                    .get_or_insert_with(|| model.check(&values).map(|()| values.clone()))
-                    .is_err()
-                {
-                    return ControlFlow::Break(());
-                }
-                listener
-                    .as_mut()
-                    .map_or(ControlFlow::Continue(()), |listener| listener(&values))?;
-            }
-            if Some(found) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let mut tree = Tree::new(self.strategy(), model.variables().len(), model.constraints());
-        let config = self.config.clone();
-        let pause = self.stage_mut().search(&mut tree, &config, &mut on_solution);
-        if let Pause::Halted(halt) = pause {
-            Stop::status(Err(halt.into()), model, &self.config.level, &self.config)?;
-        }
-        Ok(Outcome {
-            solutions: tree.counters.solutions,
-            complete: pause == Pause::Exhausted,
-            solution: first.transpose()?,
-            decisions: tree.counters.decisions,
-            failures: tree.counters.failures,
-            restarts: tree.counters.restarts,
-            work: self.work(),
-        })
-    }
-
-    fn strategy(&self) -> Strategy {
-        let Config { level, search, seed, max_failures, .. } = &self.config;
-        let heuristic = match search {
-            Search::Lex => None,
-            Search::Dom => Some(Heuristic::Dom),
-            Search::DomDdeg => Some(Heuristic::DomDdeg),
-            Search::DomWdeg => Some(Heuristic::DomWdeg),
-            Search::Fast => Some(Heuristic::Refined(*seed)),
-        };
-        let (probes, probes_at_peaks) = (level.probes.clone(), *level == Level::auto());
-        Strategy { heuristic, probes, probes_at_peaks, max_failures: *max_failures }
+    /// Under `L@N`, how many constraints got the level, `gac`, and less.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.stage()?.coverage
     }
 }
-
-type Listener<'a> = dyn FnMut(&[Value]) -> ControlFlow<()> + 'a;

@@ -4,193 +4,167 @@
 //! again once search has proved long. Each starts from the closure of the one before, so its
 //! tables are small and its fixed variables are gone.
 
-use std::borrow::Cow;
-use std::ops::ControlFlow;
+use relsieve_ac::{Amendments, Built, Coverage, LiveTable, Network};
+use relsieve_kernel::{BuildError, Builder, Engine, Handle, Meter, Store};
+use relsieve_model::{Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, VarId};
+use relsieve_search::{Nogoods, Singleton};
 
-use relsieve_ac::{Network, Style, Tracked};
-use relsieve_join::Horizon;
-use relsieve_kernel::{BuildError, Engine, Halt, Handle, Meter, Store};
-use relsieve_model::{
-    Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, Value, VarId,
-};
-use relsieve_search::{Nogoods, Pause, Tree};
+use crate::plan::Plan;
+use crate::{Config, Search};
 
-use crate::{Config, Install, Search};
-
-/// How many times longer than its set-up a search must be, to be worth more set-up.
-const LONGER: u64 = 8;
-
-/// What a stage enforces.
-#[derive(Clone, Copy)]
-pub struct Recipe {
-    pub style: Style,
-    /// With its M.
-    pub install: Option<(Install, usize)>,
-    pub horizon: Horizon,
-    pub traceable: bool,
-}
-
-impl Recipe {
-    pub fn plain(style: Style) -> Self {
-        Self { style, install: None, horizon: Horizon::Short, traceable: false }
-    }
-}
-
-pub struct Stage<'m> {
+pub struct Stage {
     pub engine: Engine,
-    pub recipe: Recipe,
+    pub plan: Plan,
     pub nogoods: Option<Handle<Nogoods>>,
-    /// The model's, with tables in place of those from which an earlier stage deleted tuples.
-    pub constraints: Cow<'m, [Constraint]>,
     /// For each constraint, its table, if its live rows are in the store.
-    pub tables: Vec<Option<Tracked>>,
+    pub tables: Vec<Option<LiveTable>>,
+    pub coverage: Option<Coverage>,
     /// What building it took.
     pub set_up_effort: u64,
+    amendments: Amendments,
+    /// How many constraints there were before its level added any.
+    inherited: usize,
+    /// How many layers of probes its level has, not counting `singleton:`.
+    own_probings: usize,
 }
 
-impl<'m> Stage<'m> {
+/// What a stage starts from.
+struct Start {
+    domains: Vec<Domain>,
+    amendments: Amendments,
+    meter: Meter,
+}
+
+impl Stage {
     /// A stage on the model as posted.
-    pub fn first(
-        model: &'m Model,
-        recipe: Recipe,
-        config: &Config,
-        meter: Meter,
-    ) -> Result<Self, BuildError> {
+    pub fn first(model: &Model, plan: Plan, config: &Config) -> Result<Self, BuildError> {
         let bits: usize = model.variables().iter().map(|variable| variable.domain.len()).sum();
         if bits / 8 > config.memory_budget.max(Config::MEMORY_BUDGET) / 8 {
             return Err(BuildError::Domains);
         }
         let domains = model.variables().iter().map(|variable| variable.domain.clone()).collect();
-        let stage =
-            Self::build(domains, Cow::Borrowed(model.constraints()), recipe, config, meter, false)?;
-        Ok(stage.expect("it is not optional"))
+        let start = Start { domains, amendments: Amendments::default(), meter: config.meter() };
+        Ok(Self::build(model, start, plan, config, false)?.expect("it is not optional"))
     }
 
     /// A stage on this one's present state, which takes over its counters.
-    /// `None` if the level keeps no combination, so that this stage enforces it already.
-    pub fn next(&self, recipe: Recipe, config: &Config) -> Result<Option<Self>, BuildError> {
+    /// `None` if the level adds nothing here, so that this stage enforces it already.
+    pub fn next(
+        &self,
+        model: &Model,
+        plan: Plan,
+        config: &Config,
+    ) -> Result<Option<Self>, BuildError> {
         let store = &self.engine.store;
-        let mut constraints = self.constraints.clone();
+        let mut amendments = self.amendments_now(model);
+        if plan.options.search_effort.is_some() {
+            // The same level is about to add its constraints again.
+            amendments.truncate(model.constraints(), self.inherited);
+        }
+        let mut domains: Vec<_> = store.variables().map(|var| present_domain(store, var)).collect();
+        // What a constraint outside `L@N` gets depends on its domains, and must never change.
+        let fits = plan.options.fitting.iter().flat_map(|fits| fits.iter());
+        for (constraint, _) in model.constraints().iter().zip(fits).filter(|(_, fits)| !**fits) {
+            constraint
+                .scope
+                .iter()
+                .for_each(|&var| domains[var.index()] = model.domain(var).clone());
+        }
+        let is_optional = plan.install.is_some() && self.plan.is_plain_of(&plan);
+        let start = Start { domains, amendments, meter: store.meter.clone() };
+        let mut next = Self::build(model, start, plan, config, is_optional)?;
+        next.iter_mut().for_each(|next| next.narrow_to(store));
+        Ok(next)
+    }
+
+    /// The amendments, with the tuples that this stage has deleted.
+    fn amendments_now(&self, model: &Model) -> Amendments {
+        let (store, mut amendments) = (&self.engine.store, self.amendments.clone());
         for (table, id) in self.tables.iter().zip((0..).map(ConstraintId)) {
-            let scope = &self.constraints[id.index()].scope;
             if let Some(table) = table
                 && store.row_count(table.rows) < table.index.tuples().len()
             {
-                let mut cells = Vec::with_capacity(store.row_count(table.rows) * scope.len());
-                let spell = self.speller(id, table);
-                store.live_rows(table.rows).for_each(|row| cells.extend(spell(row)));
-                let relation = Relation::new(Polarity::Allowed, scope.len(), cells);
-                constraints.to_mut()[id.index()].rule = Rule::Table(relation);
+                let scope = &self.constraint(model, id).scope;
+                let cells = store.live_rows(table.rows).flat_map(table.tuple_of_row(store, scope));
+                let relation = Relation::new(Polarity::Allowed, scope.len(), cells.collect());
+                amendments.tighten(model.constraints(), id, Rule::Table(relation));
             }
         }
-        let domains = store.variables().map(|var| present_domain(store, var)).collect();
-        let optional = recipe.install.is_some() && self.is_plain(recipe.style);
-        Self::build(domains, constraints, recipe, config, store.meter.clone(), optional)
+        amendments
     }
 
-    /// Whether it looks at one constraint at a time, in this style.
-    pub fn is_plain(&self, style: Style) -> bool {
-        self.recipe.install.is_none() && self.recipe.style == style
+    /// Deletes the values that an earlier state lacks.
+    fn narrow_to(&mut self, earlier: &Store) {
+        let store = &mut self.engine.store;
+        for var in store.variables() {
+            if store.size(var) > earlier.size(var) {
+                let (universe, left) = (store.universe(var).clone(), present_domain(earlier, var));
+                let kept = store.retain_each(var, |index| left.contains(universe.values()[index]));
+                kept.expect("the earlier domain is not empty");
+            }
+        }
     }
 
     fn build(
-        domains: Vec<Domain>,
-        constraints: Cow<'m, [Constraint]>,
-        recipe: Recipe,
+        model: &Model,
+        Start { domains, mut amendments, meter }: Start,
+        plan: Plan,
         config: &Config,
-        meter: Meter,
-        optional: bool,
+        is_optional: bool,
     ) -> Result<Option<Self>, BuildError> {
-        let before = meter.effort();
-        let mut network =
-            Network::new(domains, &constraints, recipe.style, meter, config.memory_budget);
-        network.traceable = recipe.traceable;
-        if let Some((install, m)) = recipe.install {
-            install(&mut network, m, recipe.horizon)?;
+        let (posted, before) = (model.constraints(), meter.effort());
+        for (id, table) in plan.fitting.iter().flat_map(|fitting| &fitting.listed) {
+            if !amendments.is_tightened(*id) {
+                amendments.tighten(posted, *id, table.clone());
+            }
         }
-        if optional && network.is_blank() {
+        let inherited = amendments.ids(posted).len();
+        let builder = Builder::new(domains, meter, config.memory_budget, config.tuning);
+        let mut network = Network::new(builder, posted, amendments, plan.options.clone())?;
+        if let Some(install) = &plan.install {
+            install(&mut network, &plan.level.parameters)?;
+        }
+        if is_optional && network.is_blank() {
             return Ok(None);
+        }
+        // A rebuild lists the same combinations again.
+        if plan.options.search_effort.is_none() {
+            network.builder.meter().work.combinations += network.combinations;
         }
         network.post_rest()?;
         let nogoods = (config.search == Search::Fast).then(|| Nogoods::post(&mut network.builder));
-        let (engine, tables) = network.finish();
-        let set_up_effort = engine.store.meter.effort() - before;
-        Ok(Some(Self { engine, recipe, nogoods, constraints, tables, set_up_effort }))
+        let Built { engine, amendments, tables, coverage } = network.finish();
+        let (set_up_effort, own_probings) =
+            (engine.store.meter.effort() - before, engine.probings.len());
+        Ok(Some(Self {
+            engine,
+            plan,
+            nogoods,
+            tables,
+            coverage,
+            set_up_effort,
+            amendments,
+            inherited,
+            own_probings,
+        }))
     }
 
-    /// Runs a search from this stage's closure. Each time that it has grown several times longer,
-    /// it moves to a stage with as much more set-up, until that has nothing left to gain.
-    pub fn search(
-        &mut self,
-        tree: &mut Tree,
-        config: &Config,
-        on_solution: &mut dyn FnMut(&Store) -> ControlFlow<()>,
-    ) -> Pause {
-        let start = self.engine.store.meter.clone();
-        let gains = self.recipe.install.is_some() || self.has_shrunk();
-        let mut allowance = if gains { LONGER * self.set_up_effort } else { u64::MAX };
-        let mut long: Option<Self> = None;
-        loop {
-            let Self { engine, nogoods, .. } = long.as_mut().unwrap_or(self);
-            let searches = engine.store.meter.work.join_searches;
-            let pause = match engine.propagate() {
-                Ok(()) => tree.run(
-                    engine,
-                    *nogoods,
-                    start.effort().saturating_add(allowance),
-                    on_solution,
-                ),
-                // Under `auto`, smaller domains can make a new stage stronger than the last.
-                Err(Halt::Wipeout) => {
-                    tree.counters.failures += 1;
-                    Pause::Exhausted
-                }
-                Err(halt) => Pause::Halted(halt),
-            };
-            let meter = engine.store.meter.clone();
-            self.engine.store.meter = meter;
-            let work = &mut self.engine.store.meter.work;
-            work.combinations = start.work.combinations;
-            if pause != Pause::Suspended {
-                return pause;
-            }
-            if long.is_some() && work.join_searches == searches {
-                allowance = u64::MAX;
-                continue;
-            }
-            allowance = self.engine.store.meter.effort() - start.effort();
-            // The old one goes first, so that the two never take memory together.
-            drop(long.take());
-            long = self
-                .next(Recipe { horizon: Horizon::Long(allowance), ..self.recipe }, config)
-                .ok()
-                .flatten();
-            let last = self.recipe.install.is_none() || long.is_none();
-            allowance = if last { u64::MAX } else { allowance.saturating_mul(LONGER) };
-        }
+    /// Puts this many layers of singleton probes around its level, and no others.
+    pub fn set_singletons(&mut self, singletons: usize) {
+        self.engine.probings.truncate(self.own_probings);
+        self.engine.probings.extend((0..singletons).map(|_| Box::new(Singleton) as _));
     }
 
-    /// Gives a row of a constraint's table as one value for each position of its scope.
-    pub fn speller(&self, id: ConstraintId, table: &Tracked) -> impl Fn(usize) -> Vec<Value> {
-        let store = &self.engine.store;
-        let scope = self.constraints[id.index()].scope.iter();
-        let place = |&var: &VarId| {
-            (store.universe(var).values(), table.vars.iter().position(|&v| v == var))
-        };
-        let (places, tuples): (Vec<_>, _) = (scope.map(place).collect(), table.index.tuples());
-        move |row| {
-            places
-                .iter()
-                .map(|(values, column)| values[column.map_or(0, |c| tuples.cell(row, c))])
-                .collect()
-        }
+    /// A posted or added constraint, less the tuples that an earlier stage deleted.
+    pub fn constraint<'a>(&'a self, model: &'a Model, id: ConstraintId) -> &'a Constraint {
+        self.amendments.get(model.constraints(), id)
     }
 
-    /// Whether so many values are gone that a new stage would be faster.
+    /// Whether a third of the values are gone, so that a new stage would be faster.
     pub fn has_shrunk(&self) -> bool {
         let store = &self.engine.store;
         let left: usize = store.variables().map(|var| store.size(var)).sum();
-        3 * left <= 2 * store.variables().map(|var| store.universe(var).len()).sum::<usize>()
+        3 * left <= 2 * store.universes().iter().map(Domain::len).sum::<usize>()
     }
 }
 

@@ -3,6 +3,7 @@
 use relsieve_kernel::{BuildError, Halt};
 use relsieve_model::Model;
 
+use crate::fitting::safe_max_tuples;
 use crate::{Config, Error, Level, Status};
 
 pub enum Stop {
@@ -30,6 +31,7 @@ impl Stop {
         level: &Level,
         config: &Config,
     ) -> Result<Status, Error> {
+        let mut advice = None;
         let cause = match result {
             Ok(()) => return Ok(Status::Consistent),
             Err(Self::Halt(Halt::Wipeout)) => return Ok(Status::Wipeout),
@@ -43,16 +45,26 @@ impl Stop {
             Err(Self::Build(BuildError::Combinations)) => {
                 "there are too many combinations".to_owned()
             }
-            Err(Self::Build(BuildError::Constraint(id))) => {
-                format!("{} is too large to tabulate", model.describe(id))
+            Err(Self::Build(BuildError::Constraint(id)))
+                if id.index() < model.constraints().len() =>
+            {
+                advice =
+                    safe_max_tuples(model, config, id).map(|most| level.on_at_most(Some(most)));
+                format!("{} is too large to tabulate", model.locate(id))
+            }
+            Err(Self::Build(BuildError::Constraint(_))) => {
+                "a constraint that it adds is too large to tabulate".to_owned()
             }
         };
         let budget = match config.memory_budget {
             bytes if bytes >= 1 << 20 => format!("{} MiB", bytes >> 20),
             bytes => format!("{bytes} bytes"),
         };
+        let advice = advice
+            .map(|level| format!(" ({level} leaves large constraints out)"))
+            .unwrap_or_default();
         Err(Error::Refused(format!(
-            "cannot enforce {level} exactly: {cause} for the memory budget of {budget}"
+            "cannot enforce {level} exactly: {cause} for the memory budget of {budget}{advice}"
         )))
     }
 }

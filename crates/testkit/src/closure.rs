@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use relsieve_model::{ConstraintId, Model, Value, VarId};
+use relsieve_model::{ConstraintId, Model, Polarity, Rule, STAR, Value, VarId};
 
 use crate::State;
 use crate::combinations::{Graph, combinations, dual_graph, minimal_dual_graph};
@@ -13,8 +13,8 @@ type Members = Vec<ConstraintId>;
 pub struct Definition(Condition);
 
 enum Condition {
-    /// `gac` holds on every constraint that has at most one unfixed variable.
-    ForwardChecking,
+    /// `gac` holds on each of these that has at most one unfixed variable, and on all others.
+    ForwardChecking(Members),
     /// Every value extends to each of these combinations that is on its variable.
     ValuesExtend(Vec<Members>),
     /// `gac` holds, and every live tuple of each constraint extends to the members beside it.
@@ -33,20 +33,40 @@ impl Definition {
     /// # Panics
     /// If the level has no definition here: a new level needs one.
     pub fn new(level: &str, model: &Model) -> Self {
+        match level.split_once('@') {
+            Some((level, n)) => {
+                Self::on(level, model, &fitting(model, n.parse().expect("N is a number")))
+            }
+            None => Self::on(level, model, &Vec::from_iter(model.constraint_ids())),
+        }
+    }
+
+    /// R(1,m)C on just these sets of constraints, and `gac`.
+    pub fn values_extend(sets: &[Vec<ConstraintId>], model: &Model) -> Self {
+        let alone = model.constraint_ids().map(|id| vec![id]);
+        Self(Condition::ValuesExtend(alone.chain(sets.iter().cloned()).collect()))
+    }
+
+    /// R(*,m)C on just these sets of constraints, and `gac`.
+    pub fn tuples_extend(sets: &[Vec<ConstraintId>]) -> Self {
+        let sets = sets.iter().filter(|set| set.len() > 1);
+        Self(Condition::TuplesExtend(
+            sets.flat_map(|set| set.iter().map(|&c| (c, set.clone()))).collect(),
+        ))
+    }
+
+    /// The level on the `fitting` constraints, and `gac` on the others.
+    fn on(level: &str, model: &Model, fitting: &[ConstraintId]) -> Self {
         let size = |m: &str| m.parse().unwrap_or_else(|_| panic!("{level} has a bad size"));
-        let nested = |inner| Box::new(Self::new(inner, model));
-        let tuples_extend = |graph, m| {
-            let sets = combinations(&graph, size(m)).into_iter().filter(|set| set.len() > 1);
-            let each_member = |set: Members| set.clone().into_iter().map(move |c| (c, set.clone()));
-            Condition::TuplesExtend(sets.flat_map(each_member).collect())
-        };
-        let dual = dual_graph(model);
+        let nested = |inner| Box::new(Self::on(inner, model, fitting));
+        let tuples_extend = |graph, m| Self::tuples_extend(&combinations(&graph, size(m))).0;
+        let dual = dual_graph(model, fitting);
         Self(match level.split_once(':').unwrap_or((level, "")) {
-            ("fc", "") => Condition::ForwardChecking,
+            ("fc", "") => Condition::ForwardChecking(fitting.to_vec()),
             ("gac", "") => Condition::ValuesExtend(combinations(&dual, 1)),
             ("r1", m) => Condition::ValuesExtend(combinations(&dual, size(m))),
             ("rstar", m) => tuples_extend(dual, m),
-            ("wrstar", m) => tuples_extend(minimal_dual_graph(model), m),
+            ("wrstar", m) => tuples_extend(minimal_dual_graph(model, dual), m),
             ("rnic", "") => Condition::TuplesExtend(model.constraint_ids().zip(dual).collect()),
             ("maxrpwc", "") => Condition::MaxRpwc(dual),
             ("sac", "") => Condition::Singleton(nested("gac")),
@@ -72,9 +92,9 @@ impl Definition {
     fn sweep<'m>(&self, mut state: State<'m>) -> Option<State<'m>> {
         let model = state.model;
         match &self.0 {
-            Condition::ForwardChecking => {
+            Condition::ForwardChecking(fitting) => {
                 for id in model.constraint_ids() {
-                    if state.unfixed(id).len() <= 1 {
+                    if state.unfixed(id).len() <= 1 || !fitting.contains(&id) {
                         extend_values(&mut state, &[id]);
                     }
                 }
@@ -124,6 +144,18 @@ impl Definition {
         }
         Some(state)
     }
+}
+
+/// The constraints of `L@N`: tables of allowed tuples with no star, and any with at most `n` tuples.
+pub fn fitting(model: &Model, n: usize) -> Vec<ConstraintId> {
+    let state = State::new(model);
+    let is_plain = |id| match &model.constraint(id).rule {
+        Rule::Table(table) => {
+            table.polarity() == Polarity::Allowed && !table.cells().contains(&STAR)
+        }
+        _ => false,
+    };
+    model.constraint_ids().filter(|&id| is_plain(id) || state.tuples(id).len() <= n).collect()
 }
 
 /// Deletes the values that are in no joint solution of `members`.

@@ -13,18 +13,20 @@ fn shared(model: &Model, a: ConstraintId, b: ConstraintId) -> Vec<VarId> {
     model.var_ids().filter(|var| holds(a, var) && holds(b, var)).collect()
 }
 
-/// Joins every two constraints that share a variable.
-pub(crate) fn dual_graph(model: &Model) -> Graph {
-    let overlap = |a, b| a != b && !shared(model, a, b).is_empty();
+/// Joins every two of the `fitting` constraints that share a variable.
+pub(crate) fn dual_graph(model: &Model, fitting: &[ConstraintId]) -> Graph {
+    let overlap = |a, b| {
+        a != b && fitting.contains(&a) && fitting.contains(&b) && !shared(model, a, b).is_empty()
+    };
     let ids = model.constraint_ids();
     ids.clone().map(|a| ids.clone().filter(|&b| overlap(a, b)).collect()).collect()
 }
 
 /// Takes the overlapping pairs by decreasing overlap, ties by their numbers. Keeps a pair unless
 /// kept edges already join it through constraints that all hold the whole overlap.
-pub(crate) fn minimal_dual_graph(model: &Model) -> Graph {
+pub(crate) fn minimal_dual_graph(model: &Model, dual: Graph) -> Graph {
     let mut pairs = Vec::new();
-    for (a, neighbours) in model.constraint_ids().zip(dual_graph(model)) {
+    for (a, neighbours) in model.constraint_ids().zip(dual) {
         pairs.extend(neighbours.into_iter().filter(|&b| a < b).map(|b| (a, b)));
     }
     pairs.sort_by_key(|&(a, b)| (Reverse(shared(model, a, b).len()), a, b));

@@ -13,7 +13,7 @@ mod show;
 mod state;
 mod tree;
 
-pub use closure::Definition;
+pub use closure::{Definition, fitting};
 pub use corpus::corpus;
 pub use network::Random;
 pub use networks::{Family, pigeonhole, three_tables};

@@ -35,11 +35,13 @@ pub enum Family {
     Globals,
     /// Automata, not all deterministic.
     Automata,
+    /// Sums modulo 2 or 3 that often contradict each other, though `gac` deletes nothing.
+    Parity,
 }
 
 impl Family {
     /// Every family.
-    pub const ALL: [Self; 12] = {
+    pub const ALL: [Self; 13] = {
         use Family::*;
         [
             Tables,
@@ -54,6 +56,7 @@ impl Family {
             Predicates,
             Globals,
             Automata,
+            Parity,
         ]
     };
 
@@ -61,7 +64,7 @@ impl Family {
     pub fn network(self, seed: u64) -> Model {
         let mut random = Random::new(seed);
         // Many draws have no solution and fall at the root, so most seeds draw again.
-        let attempts = if seed % 4 == 3 { 1 } else { 8 };
+        let attempts = if seed % 4 == 3 || matches!(self, Self::Parity) { 1 } else { 8 };
         let mut model = Model::new();
         for _ in 0..attempts {
             let mut net = Network { random, model: Model::new() };
@@ -99,6 +102,7 @@ impl Family {
             Self::Predicates => expressions(net),
             Self::Globals => globals(net),
             Self::Automata => automata(net),
+            Self::Parity => parity(net),
         }
     }
 }
@@ -234,6 +238,24 @@ fn automata(net: &mut Network) {
             let scope = net.loose_scope(&vars, 2..=4);
             net.post(Constraint::new(scope, Rule::Automaton(automaton.clone())));
         }
+    }
+}
+
+fn parity(net: &mut Network) {
+    let (modulus, arity) = net.random.pick(&[(2, 2), (2, 3), (2, 4), (3, 2)]);
+    let vars = net.variables(6..=6, modulus..=modulus, 0..=modulus as Value - 1);
+    let mut used = Vec::new();
+    for _ in 0..net.random.count(6..=8) {
+        let (mut scope, rest) = (net.scope(&vars, arity..=arity), net.random.value(0..=1));
+        scope.sort();
+        // Two on one scope would mostly fall to the weakest relational level.
+        if used.contains(&scope) && net.random.chance(80) {
+            continue;
+        }
+        used.push(scope.clone());
+        let mut rows = net.rows(&scope, usize::MAX);
+        rows.retain(|row| row.iter().sum::<Value>() % modulus as Value == rest);
+        net.table(scope, Allowed, &rows);
     }
 }
 

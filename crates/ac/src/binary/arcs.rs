@@ -19,14 +19,14 @@ pub fn post(builder: &mut Builder, mut directions: Vec<Direction>) {
     let residues = vec![Vec::new(); directions.len()];
     let handle = builder.add(Arcs { directions, residues, scratch: Vec::new() });
     for (direction, event) in events.into_iter().enumerate() {
-        builder.watch(handle.unit(direction), Priority::CHEAP, [event]);
+        builder.watch(handle.instance(direction), Priority::CHEAP, [event]);
     }
 }
 
 impl Propagator for Arcs {
     #[inline(always)]
-    fn revise(&mut self, unit: usize, store: &mut Store) -> Revision {
-        let Direction { from, to, forward, backward, threshold, .. } = &self.directions[unit];
+    fn revise(&mut self, instance: usize, store: &mut Store) -> Revision {
+        let Direction { from, to, forward, backward, threshold, .. } = &self.directions[instance];
         let (size, scratch) = (store.size(*from), &mut self.scratch);
         if size > *threshold {
             return Ok(Progress::Stable);
@@ -41,7 +41,7 @@ impl Propagator for Arcs {
             return Ok(Progress::Stable);
         }
         scratch.extend_from_slice(store.domain(*from));
-        let residues = &mut self.residues[unit];
+        let residues = &mut self.residues[instance];
         residues.resize(backward.words.len() / backward.width, 0);
         store.retain_each(
             *to,
@@ -59,7 +59,7 @@ impl Propagator for Arcs {
         Ok(Progress::Stable)
     }
 
-    fn blame(&self, unit: usize) -> &[ConstraintId] {
-        std::slice::from_ref(&self.directions[unit].blame)
+    fn blame(&self, instance: usize) -> &[ConstraintId] {
+        std::slice::from_ref(&self.directions[instance].blame)
     }
 }

@@ -2,11 +2,11 @@
 
 mod arcs;
 mod cliques;
-mod stars;
+mod neighbours;
 
 use std::sync::Arc;
 
-use relsieve_kernel::{Builder, Event, Interrupted, bits};
+use relsieve_kernel::{Builder, Event, Interrupted, Tuning, bits};
 use relsieve_model::{Constraint, ConstraintId, VarId};
 
 use crate::{Scope, Tuples, all_different};
@@ -46,8 +46,9 @@ impl Matrix {
     }
 
     /// Whether matrices are the right form for these rows: not vast beside them.
-    pub fn suits(tuples: &Tuples) -> bool {
-        matches!(*tuples.sizes(), [a, b] if a * b <= (256 * tuples.len()).max(1 << 16))
+    pub fn suits(tuples: &Tuples, tuning: &Tuning) -> bool {
+        let most_cells = tuning.small_matrix_cells.max(tuning.matrix_cells_a_pair * tuples.len());
+        matches!(*tuples.sizes(), [a, b] if a * b <= most_cells)
     }
 
     #[inline(always)]
@@ -69,6 +70,8 @@ struct Direction {
     backward: Arc<Matrix>,
     /// While `from` has more values than this, each value of `to` has a support among them.
     threshold: usize,
+    /// Whether it must wait for that threshold even where it could prune before.
+    forward_checks: bool,
     blame: ConstraintId,
 }
 
@@ -82,22 +85,22 @@ fn event(var: VarId, threshold: usize) -> Event {
 pub struct Binaries(Vec<Direction>);
 
 impl Binaries {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
-    /// Adds a constraint. If it `waits`, it does forward checking only.
+    /// Adds a constraint.
     pub fn add(
         &mut self,
         vars: [VarId; 2],
         matrices: &[Arc<Matrix>; 2],
         blame: ConstraintId,
-        waits: bool,
+        forward_checks: bool,
     ) {
         for (from, to) in [(0, 1), (1, 0)] {
             let (forward, backward) = (matrices[from].clone(), matrices[to].clone());
             let conflicts = forward.words.len() / forward.width - backward.fewest_supports();
-            let threshold = if waits { conflicts.min(1) } else { conflicts };
+            let threshold = if forward_checks { conflicts.min(1) } else { conflicts };
             if threshold > 0 {
                 self.0.push(Direction {
                     from: vars[from],
@@ -105,6 +108,7 @@ impl Binaries {
                     forward,
                     backward,
                     threshold,
+                    forward_checks,
                     blame,
                 });
             }
@@ -125,11 +129,11 @@ impl Binaries {
         Ok(())
     }
 
-    /// Posts them all. Unless `fused`, each direction has a unit of its own.
+    /// Posts them all. Unless `fused`, each direction has an instance of its own.
     pub fn post(self, builder: &mut Builder, fused: bool) {
         let is_narrow = |d: &Direction| fused && d.forward.width == 1 && d.backward.width == 1;
         let (narrow, wide) = self.0.into_iter().partition(is_narrow);
-        stars::post(builder, narrow);
+        neighbours::post(builder, narrow);
         arcs::post(builder, wide);
     }
 }

@@ -1,7 +1,9 @@
 //! GAC2001 (Bessière, Régin, Yap and Zhang, 2005): each value resumes its search for a support
 //! where the last one ended, so no row is tried twice for it along a branch.
 
-use relsieve_kernel::{Builder, Event, Priority, Progress, Propagator, Revision, Slot, Store};
+use relsieve_kernel::{
+    Builder, Event, Priority, Progress, Propagator, Reversible, Revision, Store,
+};
 use relsieve_model::ConstraintId;
 
 use crate::Table;
@@ -10,8 +12,8 @@ pub struct Gac2001 {
     table: Table,
     /// For each column and value, the rows that hold it.
     rows: Vec<Vec<Vec<u32>>>,
-    /// For each column, where the `Last` pointers of its values are.
-    last: Vec<Slot>,
+    /// For each column, the `Last` pointers of its values.
+    last: Vec<Reversible>,
     blame: Vec<ConstraintId>,
 }
 
@@ -27,7 +29,7 @@ impl Gac2001 {
                 }
             }
         }
-        let last = sizes.iter().map(|&size| builder.words(vec![0; size])).collect();
+        let last = sizes.iter().map(|&size| builder.reversible(vec![0; size])).collect();
         let events = table.vars.iter().copied().map(Event::Narrowed);
         builder.post(
             Self { table: table.clone(), rows, last, blame: blame.to_vec() },
@@ -54,12 +56,12 @@ impl Propagator for Gac2001 {
                 if !store.contains(var, value) {
                     continue;
                 }
-                let last = store.words()[self.last[column] + value] as usize;
+                let last = store.read(self.last[column])[value] as usize;
                 let support = rows[last..].iter().position(|&row| self.is_valid(row, store));
                 store.meter.spend(4 + 4 * support.unwrap_or(rows.len() - last))?;
                 match support {
                     Some(skipped) => {
-                        store.set_word(self.last[column] + value, (last + skipped) as u64)
+                        store.write(self.last[column], value, &[(last + skipped) as u64])
                     }
                     None => store.remove(var, value)?,
                 }

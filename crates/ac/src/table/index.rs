@@ -1,20 +1,18 @@
 //! A table's rows as bits, both ways round.
 //!
-//! Each value of each column has one bit in a short vector. A row's *signature* is the vector of
-//! its values; a value's *mask* is the set of rows that hold it. A star is one more value of its
+//! Each value of each column has one bit in a short vector. A *packed row* is the vector of a
+//! row's values; a value's *mask* is the set of rows that hold it. A star is one more value of its
 //! column, which is never deleted.
 
 use std::sync::{Arc, OnceLock};
 
-use relsieve_kernel::{Chunk, bits};
+use relsieve_kernel::{Chunk, Tuning, bits};
 
-use super::sieve;
+use super::planes;
 use crate::Tuples;
 
-/// The widest signature, in words.
-const WIDEST_SIGNATURE: usize = 32;
-/// Masks take a bit a row for each value. Past this many values a column, rows are scanned.
-const MOST_VALUES_FOR_MASKS: usize = 512;
+/// Rows are packed only if that takes at most this many words for each of their cells.
+const WORDS_A_CELL: usize = 4;
 
 /// A column's bits in the vector. It lies inside one word, or starts one.
 #[derive(Clone, Copy)]
@@ -34,15 +32,15 @@ pub struct Index {
     /// The vector of the stars.
     pub(crate) stars: Vec<u64>,
     /// Empty where they would outweigh the cells.
-    pub(crate) signatures: Vec<u64>,
-    /// The signatures again, laid out for a sieve, if the table is small enough for one.
-    pub(crate) packed: Vec<u64>,
+    pub(crate) packed_rows: Vec<u64>,
+    /// The packed rows again, as planes, if the table is so small that it needs no state.
+    pub(crate) planes: Vec<u64>,
     pub(crate) has_masks: bool,
     masks: OnceLock<Vec<u64>>,
 }
 
 impl Index {
-    pub(crate) fn new(tuples: Arc<Tuples>) -> Self {
+    pub(crate) fn new(tuples: Arc<Tuples>, tuning: &Tuning) -> Self {
         let (mut fields, mut columns) = (Vec::with_capacity(tuples.arity()), Vec::new());
         for (column, &size) in tuples.sizes().iter().enumerate() {
             let (end, len) = (columns.len(), size + usize::from(tuples.is_starred(column)));
@@ -52,35 +50,37 @@ impl Index {
             fields.push(Field { first, size });
         }
         let words = columns.len().div_ceil(64);
-        let signed = words <= WIDEST_SIGNATURE && words <= 4 * tuples.arity();
-        let width = if signed { words.next_power_of_two() } else { words };
+        let is_packed = words <= tuning.widest_packed_row && words <= WORDS_A_CELL * tuples.arity();
+        let width = if is_packed { words.next_power_of_two() } else { words };
         let mut stars = vec![0; width];
         for (_, field) in fields.iter().enumerate().filter(|field| tuples.is_starred(field.0)) {
             bits::insert(&mut stars, field.first + field.size);
         }
-        let mut signatures = vec![0; if signed { width * tuples.len() } else { 0 }];
-        for (signature, row) in signatures.chunks_exact_mut(width).zip(tuples.rows()) {
+        let mut packed_rows = vec![0; if is_packed { width * tuples.len() } else { 0 }];
+        for (packed, row) in packed_rows.chunks_exact_mut(width).zip(tuples.rows()) {
             let places = fields.iter().zip(row).map(|(field, &cell)| field.first + cell as usize);
-            match signature {
+            match packed {
                 [word] => *word = places.fold(0, |word, place| word | 1 << place),
-                _ => places.for_each(|place| bits::insert(signature, place)),
+                _ => places.for_each(|place| bits::insert(packed, place)),
             }
         }
-        let mut packed = Vec::new();
-        if width <= sieve::WIDEST && (1..=sieve::STATELESS_WORDS).contains(&signatures.len()) {
-            packed.resize(width * sieve::padded(tuples.len()), 0);
+        let mut planes = Vec::new();
+        if width <= planes::WIDEST
+            && (1..=tuning.stateless_table_words).contains(&packed_rows.len())
+        {
+            planes.resize(width * planes::padded(tuples.len()), 0);
             let rows = Vec::from_iter(0..tuples.len() as u32);
-            sieve::pack(&mut packed, &rows, |row, at| signatures[row * width + at]);
+            planes::lay_out(&mut planes, &rows, |row, at| packed_rows[row * width + at]);
         }
-        let has_masks = columns.len() <= MOST_VALUES_FOR_MASKS * tuples.arity();
+        let has_masks = columns.len() <= tuning.most_values_for_masks * tuples.arity();
         Self {
             tuples,
             fields,
             width,
             columns,
             stars,
-            signatures,
-            packed,
+            packed_rows,
+            planes,
             has_masks,
             masks: OnceLock::new(),
         }
@@ -88,9 +88,10 @@ impl Index {
 
     /// The most bytes that rows of this shape take, with their index.
     pub fn bytes(sizes: &[usize], rows: usize) -> usize {
-        let values = sizes.iter().sum::<usize>().min(MOST_VALUES_FOR_MASKS * sizes.len());
-        let signature = values.div_ceil(64).next_power_of_two().min(WIDEST_SIGNATURE) * 8;
-        rows.saturating_mul(4 * sizes.len() + values.div_ceil(8) + signature)
+        let Tuning { most_values_for_masks, widest_packed_row, .. } = Tuning::default();
+        let values = sizes.iter().sum::<usize>().min(most_values_for_masks * sizes.len());
+        let packed = values.div_ceil(64).next_power_of_two().min(widest_packed_row) * 8;
+        rows.saturating_mul(4 * sizes.len() + values.div_ceil(8) + packed)
     }
 
     /// The rows.
@@ -99,9 +100,9 @@ impl Index {
         &self.tuples
     }
 
-    /// The words of a signature, if the rows have them.
-    pub(crate) fn signature_width(&self) -> Option<usize> {
-        (!self.signatures.is_empty()).then_some(self.width)
+    /// The words of a packed row, if the rows have them.
+    pub(crate) fn packed_width(&self) -> Option<usize> {
+        (!self.packed_rows.is_empty()).then_some(self.width)
     }
 
     /// The bits of a row's values.

@@ -1,32 +1,49 @@
 //! Arc consistency on a table of any arity.
 
+mod columns;
 mod compact;
 mod gac2001;
 mod index;
-mod sieve;
-mod view;
+mod packed;
+mod planes;
 
 use std::sync::Arc;
 
 use relsieve_kernel::bits::Words;
-use relsieve_kernel::{Builder, Event, Priority, RowsId};
-use relsieve_model::{ConstraintId, VarId};
+use relsieve_kernel::{Builder, Event, Priority, RowsId, Store};
+use relsieve_model::{ConstraintId, Value, VarId};
 
+use columns::Columns;
 use compact::CompactTable;
 pub(crate) use gac2001::Gac2001;
 pub use index::Index;
-use sieve::{Shrinking, Sieve};
-use view::View;
+use packed::{CompactThenPacked, SmallTable};
 
 /// A table whose live rows are in the store, where any propagator may delete them.
 #[derive(Clone)]
-pub struct Tracked {
+pub struct LiveTable {
     /// The variable of each column.
     pub vars: Vec<VarId>,
     /// The rows and their masks.
     pub index: Arc<Index>,
     /// The rows that are live.
     pub rows: RowsId,
+}
+
+impl LiveTable {
+    /// Gives a row as one value for each position of `scope`, the scope of its constraint.
+    pub fn tuple_of_row(&self, store: &Store, scope: &[VarId]) -> impl Fn(usize) -> Vec<Value> {
+        // A variable with no column was fixed when the table was made.
+        let column = |var| self.vars.iter().position(|&held| held == var);
+        let place = |&var: &VarId| (store.universe(var).clone(), column(var));
+        let (places, tuples): (Vec<_>, _) =
+            (scope.iter().map(place).collect(), self.index.tuples());
+        move |row| {
+            let index =
+                |column: &Option<usize>| column.map_or(0, |column| tuples.cell(row, column));
+            places.iter().map(|(domain, column)| domain.values()[index(column)]).collect()
+        }
+    }
 }
 
 /// Posts a table that has a row and a column, in whichever way is fastest.
@@ -36,48 +53,48 @@ pub(crate) fn post(
     index: Arc<Index>,
     blame: &[ConstraintId],
 ) {
-    fn post_as<const K: usize>(builder: &mut Builder, view: View) {
-        let events = Vec::from_iter(view.columns.iter().map(|column| Event::Narrowed(column.var)));
-        if view.index.packed.is_empty() {
-            let (table, range) = (CompactTable::new(builder, view, false), builder.words([0]));
-            builder.post(Shrinking::<K>::new(table, range), Priority::TABLE, events);
+    fn post_as<const K: usize>(builder: &mut Builder, columns: Columns) {
+        let events = Vec::from_iter(columns.list.iter().map(|column| Event::Narrowed(column.var)));
+        if columns.index.planes.is_empty() {
+            let table = CompactThenPacked::<K>::new(builder, columns);
+            builder.post(table, Priority::TABLE, events);
         } else {
-            builder.post(Sieve::<K>(view), Priority::TABLE, events);
+            builder.post(SmallTable::<K>(columns), Priority::TABLE, events);
         }
     }
 
-    let post = match index.signature_width() {
+    let post = match index.packed_width() {
         Some(1) => post_as::<1>,
         Some(2) => post_as::<2>,
         Some(4) => post_as::<4>,
         _ => {
-            post_tracked(builder, vars, index, blame, false);
+            post_live(builder, vars, index, blame, false);
             return;
         }
     };
-    let view = View::new(builder.store(), vars, index, blame);
-    post(builder, view);
+    let columns = Columns::new(builder.store(), vars, index, blame);
+    post(builder, columns);
 }
 
-/// Posts a table with its live rows in the store. If it `waits`, it does forward checking only.
-pub(crate) fn post_tracked(
+/// Posts a table with its live rows in the store.
+pub(crate) fn post_live(
     builder: &mut Builder,
     vars: &[VarId],
     index: Arc<Index>,
     blame: &[ConstraintId],
-    waits: bool,
+    forward_checks: bool,
 ) -> RowsId {
-    fn post_as<W: Words>(builder: &mut Builder, view: View, waits: bool) -> RowsId {
-        let event = if waits { Event::Fixed } else { Event::Narrowed };
-        let mut events: Vec<_> = view.columns.iter().map(|column| event(column.var)).collect();
-        let table = CompactTable::<W>::new(builder, view, waits);
+    fn post_as<W: Words>(builder: &mut Builder, columns: Columns, forward_checks: bool) -> RowsId {
+        let event = if forward_checks { Event::Fixed } else { Event::Narrowed };
+        let mut events: Vec<_> = columns.list.iter().map(|column| event(column.var)).collect();
+        let table = CompactTable::<W>::new(builder, columns, forward_checks);
         let rows = table.rows;
-        events.push(Event::Thinned(rows));
+        events.push(Event::RowsDeleted(rows));
         builder.post(table, Priority::TABLE, events);
         rows
     }
 
-    let post = match index.signature_width() {
+    let post = match index.packed_width() {
         Some(1) => post_as::<[u64; 1]>,
         Some(2) => post_as::<[u64; 2]>,
         Some(4) => post_as::<[u64; 4]>,
@@ -86,6 +103,6 @@ pub(crate) fn post_tracked(
         Some(32) => post_as::<[u64; 32]>,
         _ => post_as::<Vec<u64>>,
     };
-    let view = View::new(builder.store(), vars, index, blame);
-    post(builder, view, waits)
+    let columns = Columns::new(builder.store(), vars, index, blame);
+    post(builder, columns, forward_checks)
 }

@@ -7,7 +7,7 @@ use relsieve_testkit::{Definition, Order, Random, State, Tree, three_tables};
 use crate::harness::*;
 
 /// Trees are compared up to this solution.
-const SOLUTIONS: usize = 12;
+pub const SOLUTIONS: usize = 12;
 
 fn definition(level: &Level, model: &Model) -> Definition {
     Definition::new(&level.to_string(), model)
@@ -21,7 +21,7 @@ fn on_levels(seeds: u64, check: impl Fn(&Model, u64, &Level) -> Check) {
     }
 }
 
-fn grows(solver: &mut Solver, tree: &Tree) -> Check {
+pub fn grows(solver: &mut Solver, tree: &Tree) -> Check {
     let (solutions, outcome) = enumerate(solver, Some(SOLUTIONS as u64))?;
     same("the solutions", &solutions, &tree.solutions)?;
     same("the failures", outcome.failures, tree.failures)?;

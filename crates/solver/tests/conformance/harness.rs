@@ -1,17 +1,24 @@
 //! Runs a check on seeded networks, and reports a failure with the smallest network that shows it.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use relsieve_model::{Model, Rule, Value};
-use relsieve_solver::{Config, Level, Outcome, Search, Solver, Status};
-use relsieve_testkit::{Family, State, minimise, show};
+use relsieve_solver::kernel::InstructionSet;
+use relsieve_solver::{Config, Level, Outcome, Search, Solver, Status, Tuning};
+use relsieve_testkit::{Family, Random, State, minimise, show};
 
 /// What went wrong, if anything.
 pub type Check<T = ()> = Result<T, String>;
 
-/// Every row of the table of levels.
+thread_local! {
+    /// Seeds the tunings. It follows from the network's name, so that a failure repeats.
+    static TUNING_SEED: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Every level of the registry.
 pub fn levels() -> Vec<Level> {
     Level::samples(4)
 }
@@ -38,6 +45,8 @@ pub fn on_networks(seeds: u64, check: impl Fn(&Model, u64) -> Check) {
 }
 
 pub fn on_network(name: &str, model: &Model, check: impl Fn(&Model) -> Check) {
+    TUNING_SEED
+        .set(name.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(131) ^ u64::from(byte)));
     let fault = |model: &Model| guarded(|| check(model)).err();
     if fault(model).is_some() {
         let smallest = minimise(model, |model| fault(model).is_some());
@@ -55,13 +64,38 @@ fn guarded(check: impl FnOnce() -> Check) -> Check {
     catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| Err("panicked, see above".to_owned()))
 }
 
-/// Runs `check` with each algorithm of `level`.
+/// Thresholds that mostly lie where a small network crosses them, on some instruction set.
+pub fn random_tuning(random: &mut Random) -> Tuning {
+    let instruction_set = random.pick(&Vec::from_iter(InstructionSet::available()));
+    let mut tuning = Tuning { instruction_set, ..Tuning::default() };
+    for (threshold, most) in tuning.thresholds() {
+        if random.chance(60) {
+            *threshold = random.count(0..=most);
+        }
+    }
+    tuning
+}
+
+/// Runs `check` with each algorithm of `level`, tuned at random. The default algorithm also runs
+/// as users get it, on each instruction set.
 pub fn on_algorithms(level: &Level, search: Search, check: impl Fn(&Config) -> Check) -> Check {
-    level.algorithms().into_iter().try_for_each(|name| {
-        let config =
-            Config { algorithm: Some(name.to_owned()), ..Config::new(level.clone(), search) };
-        within(format!("level {level}, algorithm {name}, search {search}"), || check(&config))
-    })
+    let salt = level.to_string().bytes().map(u64::from).sum::<u64>();
+    let mut random = Random::new(TUNING_SEED.get().wrapping_add(salt));
+    let as_shipped = InstructionSet::available()
+        .map(|instruction_set| ("default", Tuning { instruction_set, ..Tuning::default() }));
+    let names = level.algorithms().into_iter().chain(["default"]);
+    as_shipped.chain(names.map(|name| (name, random_tuning(&mut random)))).try_for_each(
+        |(name, tuning)| {
+            let config = Config {
+                algorithm: Some(name.to_owned()),
+                tuning,
+                ..Config::new(level.clone(), search)
+            };
+            within(format!("level {level}, algorithm {name}, search {search}, {tuning:?}"), || {
+                check(&config)
+            })
+        },
+    )
 }
 
 pub fn same<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Check {

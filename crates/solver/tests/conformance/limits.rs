@@ -1,12 +1,12 @@
 //! Time, memory and depth. A limit that does not hold shows as a test that never ends.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use relsieve_model::{Constraint, Model, Relation};
 use relsieve_solver::{Answer, Config, Error, Level, Search, Solver, Status};
-use relsieve_testkit::{Definition, Family, State, pigeonhole};
+use relsieve_testkit::{Definition, Random, State, pigeonhole};
 
 use crate::harness::*;
 
@@ -73,29 +73,46 @@ fn a_failure_limit_keeps_the_counters() {
 }
 
 #[test]
-fn an_interruption_deletes_nothing_that_the_closure_keeps() {
-    for family in [Family::WordEdges, Family::LargeTables] {
-        let model = family.network(0);
-        for level in levels() {
-            let closure = Definition::new(&level.to_string(), &model).closure(State::new(&model));
-            let check = |config: &Config| {
-                let cancel = Arc::new(AtomicBool::new(true));
-                let config = Config { cancel: Some(cancel.clone()), ..config.clone() };
-                let mut solver = ok(Solver::new(&model, &config))?;
-                let status = ok(solver.propagate())?;
+fn an_interruption_at_any_effort_deletes_nothing_that_the_closure_keeps() {
+    let midway = AtomicUsize::new(0);
+    on_networks(1, |model, seed| {
+        let declared = domains(model, &ok(Solver::new(model, &Config::default()))?);
+        levels().iter().try_for_each(|level| {
+            let closure = Definition::new(&level.to_string(), model).closure(State::new(model));
+            on_algorithms(level, Search::Lex, |config| {
+                let mut whole = ok(Solver::new(model, config))?;
+                ok(whole.propagate())?;
+                // Most of the effort is set-up, so most draws come from near the end.
+                let (effort, mut random) =
+                    (whole.effort() as usize, Random::new(seed ^ whole.effort()));
+                let most_spared = effort >> random.count(0..=5);
+                let max_effort = Some((effort - random.count(0..=most_spared)) as u64);
+                let mut solver = ok(Solver::new(model, &Config { max_effort, ..config.clone() }))?;
+                let (status, left) = (ok(solver.propagate())?, domains(model, &solver));
+                midway.fetch_add(
+                    usize::from(status == Status::Unknown && left != declared),
+                    Ordering::Relaxed,
+                );
                 let is_sound = closure.as_ref().is_none_or(|closure| {
-                    status != Status::Wipeout
-                        && lies_within(closure.domains(), &domains(&model, &solver))
+                    status != Status::Wipeout && lies_within(closure.domains(), &left)
                 });
-                ensure(is_sound, || "a cancelled propagation deleted too much".into())?;
-                cancel.store(false, Ordering::Relaxed);
-                solver.assume(&[]);
-                reaches(&model, &mut solver, closure.as_ref())
-            };
-            on_algorithms(&level, Search::Lex, check)
-                .unwrap_or_else(|fault| panic!("Family::{family:?}, seed 0: {fault}"));
-        }
-    }
+                ensure(is_sound, || format!("stopping at effort {max_effort:?} deleted too much"))?;
+                solver.set_max_effort(None);
+                reaches(model, &mut solver, closure.as_ref())
+            })
+        })
+    });
+    assert!(midway.into_inner() > 100, "many runs must stop after they have begun to delete");
+}
+
+#[test]
+fn a_cancelled_run_can_start_over() {
+    let (model, cancel) = (pigeonhole(3), Arc::new(AtomicBool::new(true)));
+    let config = Config { cancel: Some(cancel.clone()), ..Config::new(Level::gac(), Search::Lex) };
+    let mut solver = Solver::new(&model, &config).unwrap();
+    assert_eq!(solver.solve(None).unwrap().answer(), Answer::Unknown);
+    cancel.store(false, Ordering::Relaxed);
+    assert_eq!(solver.solve(None).unwrap().answer(), Answer::Unsat);
 }
 
 fn refusal(model: &Model, name: &str) -> String {

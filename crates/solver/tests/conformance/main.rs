@@ -1,10 +1,13 @@
 //! The engine against `testkit`, which is written from the definitions alone.
 //!
-//! The tests walk the table of levels and algorithms, so a new row needs no new test.
+//! The tests walk the registry of levels and algorithms, so a new entry needs no new test.
+//! Each runs on every instruction set that the machine has, and with thresholds drawn at random.
 //! `RELSIEVE_SEEDS=500 cargo test -p relsieve-solver` tries more networks of each family.
 
 mod closures;
 mod explanations;
+mod extensions;
+mod fitting;
 mod harness;
 mod limits;
 mod order;

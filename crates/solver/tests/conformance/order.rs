@@ -1,7 +1,7 @@
-//! The partial order in the table of levels.
+//! The partial order of the registry.
 
 use relsieve_solver::Level;
-use relsieve_testkit::{Definition, State};
+use relsieve_testkit::{Definition, Family, State};
 
 use crate::harness::*;
 
@@ -16,6 +16,8 @@ fn the_published_order_is_known() {
         "rstar:2 singleton:rstar:2",
         "singleton:fc sac singleton:r1:2 singleton:rstar:2",
         "sac singleton:sac",
+        "gac@0 r1:2@0 r1:2@9 rstar:2@9 wrstar:3@9 rstar:3@9 rstar:3",
+        "gac@5 sac@5 poac@5 poac",
     ] {
         let chain: Vec<_> = chain.split(' ').map(level).collect();
         for (i, stronger) in chain.iter().enumerate() {
@@ -31,6 +33,8 @@ fn the_published_order_is_known() {
         ("sac", "singleton:gac", true),
         ("r1:3", "rstar:2", false),
         ("sac", "rstar:4", false),
+        ("fc", "fc@0", false),
+        ("wrstar:3", "wrstar:3@0", false),
     ] {
         let (a, b) = (level(a), level(b));
         assert_eq!((a.implies(&b), b.implies(&a)), (equal, equal), "{a} and {b}");
@@ -71,14 +75,46 @@ fn each_claim_of_the_order_holds_for_the_definitions() {
 }
 
 #[test]
+fn some_networks_are_refuted_only_by_the_stronger_levels() {
+    let networks: Vec<_> = (0..16).map(|seed| Family::Parity.network(seed)).collect();
+    for (weaker, stronger) in [
+        ("gac", "r1:2"),
+        ("gac", "sac"),
+        ("r1:2", "r1:3"),
+        ("rstar:2", "rstar:3"),
+        ("rstar:3", "rstar:4"),
+        ("rstar:2", "rnic"),
+    ] {
+        let refutes =
+            |name, model| Definition::new(name, model).closure(State::new(model)).is_none();
+        let separates = |model| refutes(stronger, model) && !refutes(weaker, model);
+        assert!(networks.iter().any(separates), "{weaker} and {stronger}");
+    }
+}
+
+#[test]
 fn names_read_back() {
     for sample in levels() {
         assert_eq!(level(&sample.to_string()), sample);
+        assert_eq!(level(&sample.literature().replace("singleton ", "singleton:")), sample);
         assert_eq!(sample.algorithms()[0], "default");
     }
     let list = Level::parse_list("gac,R(1,3)C,R(*,2)C").unwrap();
     assert_eq!(list, ["gac", "r1:3", "rstar:2"].map(level));
-    for bad in ["", "r1", "r1:0", "r1:-1", "rstar:two", "singleton:", "singleton:auto", "gac:2"] {
+    for bad in [
+        "",
+        "r1",
+        "r1:0",
+        "r1:-1",
+        "rstar:two",
+        "singleton:",
+        "singleton:auto",
+        "gac:2",
+        "auto@1",
+        "gac@",
+        "gac@-1",
+        "gac@1@1",
+    ] {
         assert!(bad.parse::<Level>().is_err(), "{bad:?} is no level");
     }
 }

@@ -9,9 +9,11 @@ use relsieve_testkit::{Definition, Order, Random, State, Tree, pigeonhole, solut
 use crate::harness::*;
 
 fn finds(model: &Model, config: &Config, expected: &[Vec<Value>]) -> Check {
-    let Config { level, preprocess, search, seed, .. } = config;
+    let Config { level, preprocess, search, seed, tuning, .. } = config;
     within(
-        format!("level {level}, preprocess {preprocess:?}, search {search}, seed {seed}"),
+        format!(
+            "level {level}, preprocess {preprocess:?}, search {search}, seed {seed}, {tuning:?}"
+        ),
         || {
             let mut solver = ok(Solver::new(model, config))?;
             let first = ok(solver.solve(Some(1)))?;
@@ -53,10 +55,15 @@ fn queens(n: Value) -> Model {
 #[test]
 fn every_search_finds_every_solution_once() {
     on_networks(8, |model, seed| {
-        let expected = solutions(model);
+        let (expected, mut random) = (solutions(model), Random::new(seed));
         some_levels().into_iter().try_for_each(|level| {
             Search::ALL.into_iter().try_for_each(|search| {
-                finds(model, &Config { seed, ..Config::new(level.clone(), search) }, &expected)
+                let tuning = random_tuning(&mut random);
+                finds(
+                    model,
+                    &Config { seed, tuning, ..Config::new(level.clone(), search) },
+                    &expected,
+                )
             })
         })
     });
@@ -65,7 +72,9 @@ fn every_search_finds_every_solution_once() {
 #[test]
 fn auto_finds_every_solution_once() {
     on_networks(60, |model, seed| {
-        finds(model, &Config { seed, ..Config::default() }, &solutions(model))
+        let (expected, tuning) = (solutions(model), random_tuning(&mut Random::new(seed)));
+        finds(model, &Config { seed, ..Config::default() }, &expected)?;
+        finds(model, &Config { seed, tuning, ..Config::default() }, &expected)
     });
 }
 

@@ -38,14 +38,11 @@ pub fn drop_redundant_pairs(
     scopes: &Scopes,
     combinations: &mut Combinations,
 ) -> Result<(), BuildError> {
-    /// Each pair takes a walk through its neighbours, so a very dense network keeps them all.
-    const MOST_PAIRS_A_CONSTRAINT: usize = 128;
     let pairs: Vec<_> = combinations.iter().filter_map(|c| c.members.try_into().ok()).collect();
-    if pairs.len() <= MOST_PAIRS_A_CONSTRAINT * scopes.ids().len() {
+    if pairs.len() <= network.builder.tuning().most_pairs_a_constraint * scopes.ids().len() {
         let graph = dual_graph(network, scopes, pairs)?;
-        let is_needed = |c: Combination| {
-            c.members.len() > 2 || graph.neighbours(c.members[0]).contains(&c.members[1])
-        };
+        let is_needed =
+            |c: Combination| c.members.len() > 2 || graph.joins(c.members[0], c.members[1]);
         let needed: Vec<bool> = combinations.iter().map(is_needed).collect();
         combinations.retain(|number| needed[number]);
     }
@@ -55,17 +52,17 @@ pub fn drop_redundant_pairs(
 /// Whether more than a pair is left once ears are taken off one by one. If not, the combination
 /// is acyclic, and pairwise consistency covers it.
 pub fn has_cycle(overlap: &mut Overlap, scopes: &Scopes, ids: &[ConstraintId]) -> bool {
-    let vars = |seat: usize| scopes.of(ids[seat]);
-    let (mut seats, mut left): (Vec<usize>, _) = ((0..ids.len()).collect(), ids.len());
+    let vars = |member: usize| scopes.of(ids[member]);
+    let (mut members, mut left): (Vec<usize>, _) = ((0..ids.len()).collect(), ids.len());
     while left > 2 {
-        let is_ear = |&seat: &usize| {
-            overlap.is_ear(seat, vars(seat).iter().copied(), left, Filtering::Relations)
+        let is_ear = |&member: &usize| {
+            overlap.is_ear(member, vars(member).iter().copied(), left, Filtering::Relations)
         };
-        let Some(ear) = seats[..left].iter().position(is_ear) else { break };
-        overlap.toggle(seats[ear], vars(seats[ear]));
+        let Some(ear) = members[..left].iter().position(is_ear) else { break };
+        overlap.toggle(members[ear], vars(members[ear]));
         left -= 1;
-        seats.swap(ear, left);
+        members.swap(ear, left);
     }
-    seats[left..].iter().for_each(|&seat| overlap.toggle(seat, vars(seat)));
+    members[left..].iter().for_each(|&member| overlap.toggle(member, vars(member)));
     left > 2
 }

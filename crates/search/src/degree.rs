@@ -2,26 +2,31 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use relsieve_kernel::{Store, tuned};
+use relsieve_kernel::Store;
 use relsieve_model::{Constraint, ConstraintId, VarId};
 
 use crate::tournament::Tournament;
+use crate::{Heuristic, Node};
 
 /// Weights are whole multiples of this fraction of 1, so that sums of them stay exact.
-const UNIT: u64 = 1 << 20;
+const ONE: u64 = 1 << 20;
+/// Under ca.cd, weights start so small that the first failures outweigh them.
+const FIRST_WEIGHT: u64 = ONE >> 10;
+/// The most that a seed adds to that: enough to break ties, and no more.
+const TIE_BREAK: u64 = FIRST_WEIGHT >> 4;
 
 /// What a variable's domain size is divided by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Heuristic {
+pub enum Degree {
     /// Nothing.
-    Dom,
+    None,
     /// Its constraints that have another unfixed variable.
-    DomDdeg,
+    Dynamic,
     /// The weights of those: 1, and 1 more for each failure (Boussemart et al., 2004).
-    DomWdeg,
+    Weighted,
     /// Its own weights in those, to which a failure adds 1 / (unfixed variables x domain size)
-    /// (Wattez et al., 2019). The seed sets the small weights that they start with.
-    Refined(u64),
+    /// (ca.cd, of Wattez et al., 2019). The seed sets the small weights that they start with.
+    CaCd(u64),
 }
 
 /// A variable in a constraint, with its weight there.
@@ -30,8 +35,9 @@ struct Incidence {
     weight: u64,
 }
 
-pub struct Order {
-    heuristic: Heuristic,
+/// The variable with the least domain size over degree, kept up to date as domains change.
+pub struct DomOverDegree {
+    degree: Degree,
     incidences: Vec<Incidence>,
     /// Where each constraint's incidences start.
     starts: Vec<usize>,
@@ -44,26 +50,27 @@ pub struct Order {
     tournament: Tournament,
 }
 
-impl Order {
-    pub fn new(heuristic: Heuristic, variables: usize, constraints: &[Constraint]) -> Self {
+impl DomOverDegree {
+    /// The order on this many variables, with the degrees that these constraints give them.
+    pub fn new(degree: Degree, variables: usize, constraints: &[Constraint]) -> Self {
         let mut order = Self {
-            heuristic,
+            degree,
             incidences: Vec::new(),
             starts: vec![0],
             constraints: vec![Vec::new(); variables],
             fixed: vec![false; variables],
             unfixed_counts: Vec::new(),
-            degrees: vec![u64::from(heuristic == Heuristic::Dom); variables],
+            degrees: vec![u64::from(degree == Degree::None); variables],
             changed: Vec::new(),
             tournament: Tournament::new(variables),
         };
-        let weights: Vec<u64> = match heuristic {
-            Heuristic::Dom => return order,
-            Heuristic::DomDdeg | Heuristic::DomWdeg => vec![UNIT; variables],
-            Heuristic::Refined(0) => vec![UNIT >> 10; variables],
-            Heuristic::Refined(seed) => {
+        let weights: Vec<u64> = match degree {
+            Degree::None => return order,
+            Degree::Dynamic | Degree::Weighted => vec![ONE; variables],
+            Degree::CaCd(0) => vec![FIRST_WEIGHT; variables],
+            Degree::CaCd(seed) => {
                 let mut random = ChaCha8Rng::seed_from_u64(seed);
-                (0..variables).map(|_| (UNIT >> 10) + random.random_range(0..UNIT >> 14)).collect()
+                (0..variables).map(|_| (FIRST_WEIGHT) + random.random_range(0..TIE_BREAK)).collect()
             }
         };
         for (constraint, id) in constraints.iter().zip((0..).map(ConstraintId)) {
@@ -109,13 +116,15 @@ impl Order {
             }
         }
     }
+}
 
-    /// The variable to branch on, if any is unfixed. `anew` if the store is not the last one's.
-    pub fn choose(&mut self, store: &mut Store, anew: bool) -> Option<VarId> {
-        tuned(
+impl Heuristic for DomOverDegree {
+    fn variable(&mut self, node: &mut Node) -> Option<VarId> {
+        let (store, is_first) = (&mut *node.store, node.is_first);
+        store.tuning().instruction_set.run(
             #[inline(always)]
             || {
-                if !store.take_changed(&mut self.changed) || anew {
+                if !store.take_changed(&mut self.changed) || is_first {
                     self.changed.clear();
                     self.tournament.touch_all();
                     store.variables().for_each(
@@ -138,9 +147,8 @@ impl Order {
         )
     }
 
-    /// Learns from a wipe-out, in the state that it left.
-    pub fn blame(&mut self, store: &Store, culprits: &[ConstraintId]) {
-        if matches!(self.heuristic, Heuristic::Dom | Heuristic::DomDdeg) {
+    fn on_failure(&mut self, node: &Node, culprits: &[ConstraintId]) {
+        if matches!(self.degree, Degree::None | Degree::Dynamic) {
             return;
         }
         for id in culprits {
@@ -149,10 +157,10 @@ impl Order {
             // The variables that were unfixed before the decision: the wipe-out hides the others'.
             let open = self.unfixed_counts[id.index()].max(1) as u64;
             for Incidence { var, weight } in incidences {
-                let gain = match self.heuristic {
-                    Heuristic::Refined(_) if self.fixed[var.index()] => continue,
-                    Heuristic::Refined(_) => UNIT.div_ceil(open * store.size(*var).max(1) as u64),
-                    _ => UNIT,
+                let gain = match self.degree {
+                    Degree::CaCd(_) if self.fixed[var.index()] => continue,
+                    Degree::CaCd(_) => ONE.div_ceil(open * node.size(*var).max(1) as u64),
+                    _ => ONE,
                 };
                 *weight += gain;
                 if open > 1 {

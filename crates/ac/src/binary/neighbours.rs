@@ -1,8 +1,8 @@
 //! Domains of one word: a variable filters all its neighbours at once, eight to a vector.
 
 use relsieve_kernel::bits::Ones;
-use relsieve_kernel::{Builder, Halt, Priority, Progress, Propagator, Revision, Slot, Store};
-use relsieve_model::{ConstraintId, VarId};
+use relsieve_kernel::{Builder, Priority, Progress, Propagator, Revision, SmallDomain, Store};
+use relsieve_model::ConstraintId;
 
 use super::{Direction, event};
 
@@ -15,8 +15,7 @@ struct Supports([u64; LANES]);
 
 /// Some neighbours of a variable. Lanes that are left over support everything.
 struct Block {
-    slots: [u32; LANES],
-    vars: [VarId; LANES],
+    domains: [SmallDomain; LANES],
     blame: [ConstraintId; LANES],
     /// The greatest threshold of its directions.
     threshold: u32,
@@ -24,30 +23,32 @@ struct Block {
     supports: usize,
 }
 
-struct Star {
-    slot: Slot,
+/// A variable that filters its neighbours.
+struct Source {
+    domain: SmallDomain,
     /// In order of falling threshold.
     blocks: std::ops::Range<usize>,
 }
 
 #[derive(Default)]
-struct Stars {
-    stars: Vec<Star>,
+struct Neighbours {
+    sources: Vec<Source>,
     blocks: Vec<Block>,
     supports: Vec<Supports>,
     culprit: Option<ConstraintId>,
 }
 
 pub fn post(builder: &mut Builder, mut directions: Vec<Direction>) {
-    directions.sort_by_key(|direction| (direction.from, std::cmp::Reverse(direction.threshold)));
-    let (store, mut all, mut events) = (builder.store(), Stars::default(), Vec::new());
-    for star in directions.chunk_by(|a, b| a.from == b.from) {
-        let (from, first_block) = (star[0].from, all.blocks.len());
-        for lanes in star.chunks(LANES) {
+    directions.sort_by_key(|d| (d.from, d.forward_checks, std::cmp::Reverse(d.threshold)));
+    let (store, mut all, mut events) = (builder.store(), Neighbours::default(), Vec::new());
+    let small = |var| store.small_domain(var).expect("the matrices are one word wide");
+    for arcs in directions.chunk_by(|a, b| (a.from, a.forward_checks) == (b.from, b.forward_checks))
+    {
+        let (from, first_block) = (arcs[0].from, all.blocks.len());
+        for lanes in arcs.chunks(LANES) {
             let lane = |at: usize| &lanes[at.min(lanes.len() - 1)];
             all.blocks.push(Block {
-                slots: std::array::from_fn(|at| store.slot(lane(at).to) as u32),
-                vars: std::array::from_fn(|at| lane(at).to),
+                domains: std::array::from_fn(|at| small(lane(at).to)),
                 blame: std::array::from_fn(|at| lane(at).blame),
                 threshold: lanes[0].threshold as u32,
                 supports: all.supports.len(),
@@ -58,22 +59,22 @@ pub fn post(builder: &mut Builder, mut directions: Vec<Direction>) {
                 }))
             }));
         }
-        all.stars.push(Star { slot: store.slot(from), blocks: first_block..all.blocks.len() });
-        events.push(event(from, star[0].threshold));
+        all.sources.push(Source { domain: small(from), blocks: first_block..all.blocks.len() });
+        events.push(event(from, arcs[0].threshold));
     }
     let handle = builder.add(all);
-    for (star, event) in events.into_iter().enumerate() {
-        builder.watch(handle.unit(star), Priority::CHEAP, [event]);
+    for (source, event) in events.into_iter().enumerate() {
+        builder.watch(handle.instance(source), Priority::CHEAP, [event]);
     }
 }
 
-impl Propagator for Stars {
+impl Propagator for Neighbours {
     #[inline(always)]
-    fn revise(&mut self, star: usize, store: &mut Store) -> Revision {
-        let star = &self.stars[star];
-        let values = store.words()[star.slot];
+    fn revise(&mut self, source: usize, store: &mut Store) -> Revision {
+        let source = &self.sources[source];
+        let values = store.small(source.domain);
         let size = values.count_ones();
-        for block in &self.blocks[star.blocks.clone()] {
+        for block in &self.blocks[source.blocks.clone()] {
             if size > block.threshold {
                 break;
             }
@@ -83,23 +84,17 @@ impl Propagator for Stars {
                 let supports = &self.supports[block.supports + value].0;
                 (0..LANES).for_each(|lane| allowed[lane] |= supports[lane]);
             }
-            let words = store.words();
-            let loses = |lane: usize| words[block.slots[lane] as usize] & !allowed[lane] != 0;
+            let loses = |lane: usize| store.small(block.domains[lane]) & !allowed[lane] != 0;
             let losers = (0..LANES).fold(0, |losers, lane| losers | u64::from(loses(lane)) << lane);
             for lane in Ones(losers).map(|lane| lane % LANES) {
-                let slot = block.slots[lane] as usize;
-                let left = store.words()[slot] & allowed[lane];
-                if left == 0 {
-                    self.culprit = Some(block.blame[lane]);
-                    return Err(Halt::Wipeout);
-                }
-                store.shrink_word(block.vars[lane], slot, left);
+                let filtered = store.intersect_small(block.domains[lane], allowed[lane]);
+                filtered.inspect_err(|_| self.culprit = Some(block.blame[lane]))?;
             }
         }
         Ok(Progress::Stable)
     }
 
-    /// Only after a wipe-out: explanations use a unit for each direction instead.
+    /// Only after a wipe-out: explanations use an instance for each direction instead.
     fn blame(&self, _: usize) -> &[ConstraintId] {
         self.culprit.as_slice()
     }

@@ -1,7 +1,7 @@
 //! The search for joint solutions of one combination.
 //!
-//! It binds only the *links*, the unfixed variables that two members share. Binding one cuts each
-//! holder's candidate rows down by a mask. Once all are bound, any candidate of each member goes
+//! It binds only the *join variables*, the unfixed ones that two members share. Binding one cuts
+//! each holder's candidate rows down by a mask. Once all are bound, any candidate of each member goes
 //! with any of the others, so one solution vouches for whole blocks of rows.
 
 use std::ops::Range;
@@ -9,7 +9,7 @@ use std::ops::Range;
 use relsieve_kernel::{Chunk, Interrupted, Meter, Store, bits};
 use relsieve_model::{ConstraintId, VarId};
 
-use crate::{Combination, Filtering, Member, Members, Overlap};
+use crate::{Combination, Filtering, MemberTable, Overlap, Tables};
 
 const NONE: u32 = u32::MAX;
 
@@ -33,42 +33,42 @@ struct List {
 }
 
 /// A member of the open combination.
-struct Seat {
+struct Member {
     id: ConstraintId,
     candidates: List,
-    places: Range<usize>,
+    occurrences: Range<usize>,
     unbound: usize,
 }
 
-/// A column of a seat that holds a link.
+/// An occurrence of a join variable: a column of a member.
 #[derive(Clone, Copy)]
-struct Place {
-    seat: u32,
+struct Occurrence {
+    member: u32,
     column: u32,
-    /// The next place of the same variable, in a ring.
+    /// The next occurrence of the same variable, in a ring.
     next: u32,
     bound: bool,
 }
 
-/// A link that is being bound to each value that one seat's rows have for it.
+/// A join variable that is being bound to each value that one member's rows have for it.
 struct Frame {
-    place: usize,
+    occurrence: usize,
     /// The rows whose value has not been tried.
     untried: List,
     top: usize,
     undo: usize,
 }
 
-/// Scratch space for searching combinations, one at a time. A member is known by its *seat*, its
-/// place in the combination that is open.
-pub struct Joiner {
+/// Scratch space for searching combinations, one at a time. A member is known by its position in
+/// the combination that is open.
+pub struct JoinSearch {
     /// The tables.
-    pub members: Members,
+    pub tables: Tables,
     overlap: Overlap,
-    /// While opening: the latest place of each variable, and how many members hold it.
+    /// While opening: the latest occurrence of each variable, and how many members hold it.
     latest: Vec<(u32, u32)>,
-    seats: Vec<Seat>,
-    places: Vec<Place>,
+    members: Vec<Member>,
+    occurrences: Vec<Occurrence>,
     /// Never shrinks: what lies above `top` is free.
     stack: Vec<Chunk>,
     top: usize,
@@ -76,12 +76,12 @@ pub struct Joiner {
     undo: Vec<(usize, List)>,
 }
 
-impl Joiner {
-    /// A joiner over tables on this many variables.
-    pub fn new(members: Members, variables: usize) -> Self {
-        let (seats, places, stack, frames, undo) = Default::default();
+impl JoinSearch {
+    /// A search over tables on this many variables.
+    pub fn new(tables: Tables, variables: usize) -> Self {
+        let (members, occurrences, stack, frames, undo) = Default::default();
         let (overlap, latest) = (Overlap::new(variables), vec![(NONE, 0); variables]);
-        Self { members, overlap, latest, seats, places, stack, top: 0, frames, undo }
+        Self { tables, overlap, latest, members, occurrences, stack, top: 0, frames, undo }
     }
 
     /// Whether so many variables are fixed that smaller combinations now cover this one.
@@ -92,37 +92,37 @@ impl Joiner {
         combination: Combination,
         filtering: Filtering,
     ) -> bool {
-        let (ids, members, overlap) = (combination.members, &self.members, &mut self.overlap);
+        let (ids, tables, overlap) = (combination.members, &self.tables, &mut self.overlap);
         if !combination.skippable {
             return false;
         }
-        let seats = || ids.iter().map(|&id| &members[id].vars).enumerate();
-        seats().for_each(|(seat, vars)| overlap.toggle(seat, vars));
-        let covered = seats().any(|(seat, vars)| {
+        let members = || ids.iter().map(|&id| &tables[id].vars).enumerate();
+        members().for_each(|(member, vars)| overlap.toggle(member, vars));
+        let covered = members().any(|(member, vars)| {
             overlap.is_ear(
-                seat,
+                member,
                 vars.iter().copied().filter(|&var| !store.is_fixed(var)),
                 ids.len(),
                 filtering,
             )
         });
-        seats().for_each(|(seat, vars)| overlap.toggle(seat, vars));
+        members().for_each(|(member, vars)| overlap.toggle(member, vars));
         covered
     }
 
     /// Starts on a combination, with the live rows as candidates. `gac` must hold on its members.
     #[inline(always)]
     pub fn open(&mut self, store: &Store, ids: &[ConstraintId]) {
-        self.seat(ids, |var| !store.is_fixed(var));
-        for (seat, &id) in ids.iter().enumerate() {
-            self.offer(seat, store.chunks(self.members[id].live()));
+        self.set_members(ids, |var| !store.is_fixed(var));
+        for (member, &id) in ids.iter().enumerate() {
+            self.offer(member, store.chunks(self.tables[id].live()));
         }
     }
 
     /// Starts on a combination, with every row as a candidate.
     pub fn open_whole(&mut self, ids: &[ConstraintId]) {
-        self.open_with(ids, |_, member| {
-            let words = bits::full(member.index.tuples().len()).enumerate();
+        self.open_with(ids, |_, table| {
+            let words = bits::full(table.index.tuples().len()).enumerate();
             words.map(|(at, bits)| Chunk { bits, at }).collect()
         });
     }
@@ -131,35 +131,37 @@ impl Joiner {
     pub fn open_with(
         &mut self,
         ids: &[ConstraintId],
-        rows: impl Fn(ConstraintId, &Member) -> Vec<Chunk>,
+        rows: impl Fn(ConstraintId, &MemberTable) -> Vec<Chunk>,
     ) {
-        self.seat(ids, |_| true);
-        for (seat, &id) in ids.iter().enumerate() {
-            self.offer(seat, &rows(id, &self.members[id]));
+        self.set_members(ids, |_| true);
+        for (member, &id) in ids.iter().enumerate() {
+            self.offer(member, &rows(id, &self.tables[id]));
         }
     }
 
     #[inline(always)]
-    fn seat(&mut self, ids: &[ConstraintId], is_open: impl Fn(VarId) -> bool) {
-        let Self { members, latest, seats, places, .. } = self;
-        let vars = || ids.iter().flat_map(|&id| &members[id].vars);
+    fn set_members(&mut self, ids: &[ConstraintId], is_open: impl Fn(VarId) -> bool) {
+        let Self { tables, latest, members, occurrences, .. } = self;
+        let vars = || ids.iter().flat_map(|&id| &tables[id].vars);
         vars().for_each(|&var| latest[var.index()].1 += u32::from(is_open(var)));
-        seats.clear();
-        places.clear();
-        for (&id, seat) in ids.iter().zip(0..) {
-            let first = places.len();
-            for (var, column) in members[id].vars.iter().zip(0..) {
+        members.clear();
+        occurrences.clear();
+        for (&id, member) in ids.iter().zip(0..) {
+            let first = occurrences.len();
+            for (var, column) in tables[id].vars.iter().zip(0..) {
                 let (latest, holders) = &mut latest[var.index()];
                 if *holders > 1 {
-                    let place = places.len() as u32;
-                    let before = places.get_mut(std::mem::replace(latest, place) as usize);
-                    let next =
-                        before.map_or(place, |before| std::mem::replace(&mut before.next, place));
-                    places.push(Place { seat, column, next, bound: false });
+                    let occurrence = occurrences.len() as u32;
+                    let before =
+                        occurrences.get_mut(std::mem::replace(latest, occurrence) as usize);
+                    let next = before.map_or(occurrence, |before| {
+                        std::mem::replace(&mut before.next, occurrence)
+                    });
+                    occurrences.push(Occurrence { member, column, next, bound: false });
                 }
             }
-            let (places, unbound) = (first..places.len(), places.len() - first);
-            seats.push(Seat { id, candidates: List::default(), places, unbound });
+            let (occurrences, unbound) = (first..occurrences.len(), occurrences.len() - first);
+            members.push(Member { id, candidates: List::default(), occurrences, unbound });
         }
         vars().for_each(|var| latest[var.index()] = (NONE, 0));
         self.top = 0;
@@ -167,9 +169,9 @@ impl Joiner {
         self.undo.clear();
     }
 
-    /// Makes these the candidates of a seat.
+    /// Makes these the candidates of a member.
     #[inline(always)]
-    pub fn offer(&mut self, seat: usize, chunks: &[Chunk]) {
+    pub fn offer(&mut self, member: usize, chunks: &[Chunk]) {
         let start = self.make_room(chunks.len());
         // The store may give each row a chunk of its own, but masks are quicker on whole words.
         let (mut end, mut rows, mut last) = (start, 0, Chunk { bits: 0, at: usize::MAX });
@@ -181,7 +183,7 @@ impl Joiner {
             rows += bits.count_ones() as usize;
         }
         self.top = end;
-        self.seats[seat].candidates = List { start, len: end - start, rows };
+        self.members[member].candidates = List { start, len: end - start, rows };
     }
 
     #[inline(always)]
@@ -192,83 +194,83 @@ impl Joiner {
         self.top
     }
 
-    /// The seats of the open combination.
+    /// The members of the open combination.
     #[inline(always)]
-    pub fn seats(&self) -> Range<usize> {
-        0..self.seats.len()
+    pub fn members(&self) -> Range<usize> {
+        0..self.members.len()
     }
 
-    /// The table in a seat.
+    /// A member's table.
     #[inline(always)]
-    pub fn member(&self, seat: usize) -> &Member {
-        &self.members[self.seats[seat].id]
+    pub fn table(&self, member: usize) -> &MemberTable {
+        &self.tables[self.members[member].id]
     }
 
-    /// A seat's candidates. In a solution, these are the rows that it vouches for.
+    /// A member's candidates. In a solution, these are the rows that it vouches for.
     #[inline(always)]
-    pub fn candidates(&self, seat: usize) -> &[Chunk] {
-        let List { start, len, .. } = self.seats[seat].candidates;
+    pub fn candidates(&self, member: usize) -> &[Chunk] {
+        let List { start, len, .. } = self.members[member].candidates;
         &self.stack[start..start + len]
     }
 
     /// How many rows those are.
     #[inline(always)]
-    pub fn candidate_count(&self, seat: usize) -> usize {
-        self.seats[seat].candidates.rows
+    pub fn candidate_count(&self, member: usize) -> usize {
+        self.members[member].candidates.rows
     }
 
-    /// Keeps the candidates of a seat that `keep` has. Returns whether any are left.
+    /// Keeps the candidates of a member that `keep` has. Returns whether any are left.
     #[inline(always)]
-    pub fn restrict(&mut self, seat: usize, keep: impl Fn(Chunk) -> u64) -> bool {
-        let list = self.seats[seat].candidates;
+    pub fn restrict(&mut self, member: usize, keep: impl Fn(Chunk) -> u64) -> bool {
+        let list = self.members[member].candidates;
         let start = self.make_room(list.len);
         let kept = sift(&mut self.stack, list, start, keep);
-        self.replace(seat, kept)
+        self.replace(member, kept)
     }
 
-    /// Keeps the candidates of a seat that hold a value. Returns whether any are left.
+    /// Keeps the candidates of a member that hold a value. Returns whether any are left.
     #[inline(always)]
-    pub fn restrict_to_value(&mut self, seat: usize, column: usize, value: usize) -> bool {
-        let list = self.seats[seat].candidates;
+    pub fn restrict_to_value(&mut self, member: usize, column: usize, value: usize) -> bool {
+        let list = self.members[member].candidates;
         let start = self.make_room(list.len);
-        let holding = self.members[self.seats[seat].id].index.holding(column, value);
+        let holding = self.tables[self.members[member].id].index.holding(column, value);
         let kept = sift(&mut self.stack, list, start, holding);
-        self.replace(seat, kept)
+        self.replace(member, kept)
     }
 
-    /// Drops the candidates of a seat that hold a value, for as long as the combination is open.
+    /// Drops the candidates of a member that hold a value, for as long as the combination is open.
     #[inline(always)]
-    pub fn exclude_value(&mut self, seat: usize, column: usize, value: usize) {
-        let Seat { id, candidates, .. } = &mut self.seats[seat];
-        let holding = self.members[*id].index.holding(column, value);
+    pub fn exclude_value(&mut self, member: usize, column: usize, value: usize) {
+        let Member { id, candidates, .. } = &mut self.members[member];
+        let holding = self.tables[*id].index.holding(column, value);
         *candidates = sift(&mut self.stack, *candidates, candidates.start, |chunk| !holding(chunk));
     }
 
-    /// Makes one row the only candidate of a seat.
+    /// Makes one row the only candidate of a member.
     #[inline(always)]
-    pub fn restrict_to_row(&mut self, seat: usize, row: usize) {
+    pub fn restrict_to_row(&mut self, member: usize, row: usize) {
         let start = self.make_room(1);
         self.stack[start] = Chunk::of(row);
-        self.replace(seat, List { start, len: 1, rows: 1 });
+        self.replace(member, List { start, len: 1, rows: 1 });
     }
 
     /// Undoes the latest restriction.
     #[inline(always)]
     pub fn release(&mut self) {
-        let (seat, list) = self.undo.pop().expect("a restriction was made");
-        self.top = std::mem::replace(&mut self.seats[seat].candidates, list).start;
+        let (member, list) = self.undo.pop().expect("a restriction was made");
+        self.top = std::mem::replace(&mut self.members[member].candidates, list).start;
     }
 
     #[inline(always)]
-    fn replace(&mut self, seat: usize, list: List) -> bool {
-        self.undo.push((seat, std::mem::replace(&mut self.seats[seat].candidates, list)));
+    fn replace(&mut self, member: usize, list: List) -> bool {
+        self.undo.push((member, std::mem::replace(&mut self.members[member].candidates, list)));
         self.top = list.start + list.len;
         list.len > 0
     }
 
     /// Calls `visit` on joint solutions, and returns whether the search ran to its end.
     ///
-    /// The links of the `lead` are bound first, so that [`Next::Block`] can skip all other
+    /// The join variables of the `lead` are bound first, so that [`Next::Block`] can skip all other
     /// solutions with the same rows of it. After an interruption, the combination must be opened
     /// again.
     #[inline(always)]
@@ -279,16 +281,16 @@ impl Joiner {
         mut visit: impl FnMut(&Self) -> Next,
     ) -> Result<bool, Interrupted> {
         meter.work.join_searches += 1;
-        if self.seats.iter().any(|seat| seat.candidates.len == 0) {
+        if self.members.iter().any(|member| member.candidates.len == 0) {
             return Ok(true);
         }
         loop {
-            if let Some(place) = self.next_link(lead) {
-                self.push_frame(place);
+            if let Some(occurrence) = self.next_join_variable(lead) {
+                self.push_frame(occurrence);
             } else {
                 let next = visit(self);
                 while let Some(frame) = self.frames.last() {
-                    let leads = Some(self.places[frame.place].seat as usize) == lead;
+                    let leads = Some(self.occurrences[frame.occurrence].member as usize) == lead;
                     if next == Next::Solution || (next == Next::Block && leads) {
                         break;
                     }
@@ -310,27 +312,30 @@ impl Joiner {
         }
     }
 
-    /// An unbound link of the lead, or else of the seat with the fewest candidates.
+    /// An unbound join variable of the lead, or else of the member with the fewest candidates.
     #[inline(always)]
-    fn next_link(&self, lead: Option<usize>) -> Option<usize> {
-        let lead = lead.map(|lead| &self.seats[lead]).filter(|seat| seat.unbound > 0);
+    fn next_join_variable(&self, lead: Option<usize>) -> Option<usize> {
+        let lead = lead.map(|lead| &self.members[lead]).filter(|member| member.unbound > 0);
         let fewest = || {
-            self.seats
+            self.members
                 .iter()
-                .filter(|seat| seat.unbound > 0)
-                .min_by_key(|seat| seat.candidates.rows)
+                .filter(|member| member.unbound > 0)
+                .min_by_key(|member| member.candidates.rows)
         };
-        lead.or_else(fewest)?.places.clone().find(|&place| !self.places[place].bound)
+        lead.or_else(fewest)?
+            .occurrences
+            .clone()
+            .find(|&occurrence| !self.occurrences[occurrence].bound)
     }
 
     #[inline(always)]
     fn set_bound(&mut self, first: usize, bound: bool) {
         let mut at = first;
         loop {
-            let place = &mut self.places[at];
-            let unbound = &mut self.seats[place.seat as usize].unbound;
+            let occurrence = &mut self.occurrences[at];
+            let unbound = &mut self.members[occurrence.member as usize].unbound;
             *unbound = if bound { *unbound - 1 } else { *unbound + 1 };
-            (place.bound, at) = (bound, place.next as usize);
+            (occurrence.bound, at) = (bound, occurrence.next as usize);
             if at == first {
                 return;
             }
@@ -338,20 +343,20 @@ impl Joiner {
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, place: usize) {
-        self.set_bound(place, true);
-        let list = self.seats[self.places[place].seat as usize].candidates;
+    fn push_frame(&mut self, occurrence: usize) {
+        self.set_bound(occurrence, true);
+        let list = self.members[self.occurrences[occurrence].member as usize].candidates;
         let start = self.make_room(list.len);
         let untried = sift(&mut self.stack, list, start, |chunk| chunk.bits);
         self.top += list.len;
-        self.frames.push(Frame { place, untried, top: self.top, undo: self.undo.len() });
+        self.frames.push(Frame { occurrence, untried, top: self.top, undo: self.undo.len() });
     }
 
     #[inline(always)]
     fn pop_frame(&mut self) {
         let frame = self.frames.pop().expect("a frame was pushed");
         self.rewind(frame.undo, frame.untried.start);
-        self.set_bound(frame.place, false);
+        self.set_bound(frame.occurrence, false);
     }
 
     #[inline(always)]
@@ -362,16 +367,16 @@ impl Joiner {
         self.top = top;
     }
 
-    /// Binds the top frame's link to the value of its first untried row.
+    /// Binds the top frame's join variable to the value of its first untried row.
     /// Returns whether every holder still has a candidate.
     #[inline(always)]
     fn bind_next_value(&mut self) -> bool {
         let depth = self.frames.len() - 1;
-        let Frame { place: first, untried, top, undo } = self.frames[depth];
+        let Frame { occurrence: first, untried, top, undo } = self.frames[depth];
         self.rewind(undo, top);
-        let Place { seat, column, mut next, .. } = self.places[first];
+        let Occurrence { member, column, mut next, .. } = self.occurrences[first];
         let start = self.make_room(untried.len);
-        let index = &self.members[self.seats[seat as usize].id].index;
+        let index = &self.tables[self.members[member as usize].id].index;
         let value = index.tuples().cell(self.stack[untried.start].first(), column as usize);
         let chosen = {
             let holding = index.holding(column as usize, value);
@@ -382,13 +387,17 @@ impl Joiner {
                 sift(&mut self.stack, rest, rest.start, |chunk| !holding(chunk));
             chosen
         };
-        self.replace(seat as usize, chosen);
+        self.replace(member as usize, chosen);
         while next as usize != first {
-            let place = self.places[next as usize];
-            if !self.restrict_to_value(place.seat as usize, place.column as usize, value) {
+            let occurrence = self.occurrences[next as usize];
+            if !self.restrict_to_value(
+                occurrence.member as usize,
+                occurrence.column as usize,
+                value,
+            ) {
                 return false;
             }
-            next = place.next;
+            next = occurrence.next;
         }
         true
     }

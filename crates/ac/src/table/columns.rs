@@ -1,33 +1,26 @@
-//! The domains of a table's variables as one vector, laid out as its signatures are.
+//! The domains of a table's variables as one vector, laid out as its packed rows are.
 
 use std::sync::Arc;
 
 use relsieve_kernel::bits::{self, Words};
-use relsieve_kernel::{Halt, Slot, Store};
+use relsieve_kernel::{DomainWord, Halt, SmallDomain, Store};
 use relsieve_model::{ConstraintId, VarId};
 
-use super::Index;
-use super::index::Field;
+use super::index::{Field, Index};
 
 /// One word of a domain, and the bit of the vector where it goes.
 struct Piece {
-    slot: u32,
+    word: DomainWord,
     first: u32,
 }
 
 pub struct Column {
     pub var: VarId,
-    slot: Slot,
+    small: Option<SmallDomain>,
     pub field: Field,
 }
 
 impl Column {
-    /// Whether the domain is one word.
-    #[inline(always)]
-    pub fn is_narrow(&self) -> bool {
-        self.field.size <= 64
-    }
-
     /// The word `at` of this column's part of a vector.
     #[inline(always)]
     pub fn word(&self, vector: &[u64], at: usize) -> u64 {
@@ -39,7 +32,7 @@ impl Column {
     #[inline(always)]
     pub fn clear(&self, vector: &mut [u64]) {
         let Field { first, size } = self.field;
-        if self.is_narrow() {
+        if self.small.is_some() {
             vector[word_of(first, vector)] &= !(bits::low(size) << (first % 64));
         } else {
             vector[first / 64..][..size.div_ceil(64)].fill(0);
@@ -53,34 +46,36 @@ fn word_of(bit: usize, vector: &[u64]) -> usize {
     if vector.len() == 1 { 0 } else { bit / 64 }
 }
 
-pub struct View {
+pub struct Columns {
     pieces: Vec<Piece>,
-    pub columns: Vec<Column>,
+    pub list: Vec<Column>,
     pub starred: bool,
     pub index: Arc<Index>,
     pub blame: Vec<ConstraintId>,
 }
 
-impl View {
+impl Columns {
     pub fn new(store: &Store, vars: &[VarId], index: Arc<Index>, blame: &[ConstraintId]) -> Self {
-        let column = |(&var, &field)| Column { var, slot: store.slot(var), field };
-        let columns: Vec<Column> = vars.iter().zip(&index.fields).map(column).collect();
-        let pieces = columns.iter().flat_map(|Column { slot, field, .. }| {
-            let piece =
-                move |at| Piece { slot: (slot + at) as u32, first: (field.first + 64 * at) as u32 };
+        let column = |(&var, &field)| Column { var, small: store.small_domain(var), field };
+        let list: Vec<Column> = vars.iter().zip(&index.fields).map(column).collect();
+        let pieces = list.iter().flat_map(|&Column { var, field, .. }| {
+            let piece = move |at| Piece {
+                word: store.domain_word(var, at),
+                first: (field.first + 64 * at) as u32,
+            };
             (0..field.size.div_ceil(64)).map(piece)
         });
         let starred = index.tuples.has_stars();
-        Self { pieces: pieces.collect(), columns, starred, index, blame: blame.to_vec() }
+        Self { pieces: pieces.collect(), list, starred, index, blame: blame.to_vec() }
     }
 
     /// The values that are left, and the stars.
     #[inline(always)]
     pub fn gather<W: Words>(&self, store: &Store) -> W {
         let mut left = W::empty(self.index.width);
-        let (vector, words) = (left.as_mut(), store.words());
-        for &Piece { slot, first } in &self.pieces {
-            vector[word_of(first as usize, vector)] |= words[slot as usize] << (first % 64);
+        let vector = left.as_mut();
+        for &Piece { word, first } in &self.pieces {
+            vector[word_of(first as usize, vector)] |= store.word(word) << (first % 64);
         }
         if self.starred {
             bits::unite(vector, &self.index.stars);
@@ -101,13 +96,13 @@ impl View {
     #[inline(always)]
     pub fn column_in(&self, vector: &[u64], at: usize) -> Option<&Column> {
         let bit = (vector[at] != 0).then(|| at * 64 + vector[at].trailing_zeros() as usize)?;
-        Some(&self.columns[self.index.columns[bit] as usize])
+        Some(&self.list[self.index.columns[bit] as usize])
     }
 
     /// Clears the columns whose star is supported, since that supports all their values.
     #[inline(always)]
     pub fn clear_starred(&self, vector: &mut [u64], supported: &[u64]) {
-        for column in &self.columns {
+        for column in &self.list {
             if self.star_of(column).is_some_and(|star| bits::contains(supported, star)) {
                 column.clear(vector);
             }
@@ -137,8 +132,8 @@ impl View {
         for at in 0..lost.len() {
             while let Some(column) = self.column_in(lost, at) {
                 column.clear(lost);
-                if column.is_narrow() {
-                    store.shrink_word(column.var, column.slot, column.word(left, 0));
+                if let Some(domain) = column.small {
+                    store.intersect_small(domain, column.word(left, 0))?;
                 } else {
                     store.intersect(column.var, &left[column.field.first / 64..])?;
                 }

@@ -1,0 +1,55 @@
+//! What to branch on.
+
+use relsieve_model::{ConstraintId, Value, VarId};
+
+use crate::Node;
+
+/// Orders variables and values. Search tries `x = a` for its choices, and then `x != a`.
+pub trait Heuristic {
+    /// An unfixed variable, or `None` if all are fixed.
+    fn variable(&mut self, node: &mut Node) -> Option<VarId>;
+
+    /// One of that variable's values. The least, unless this is overridden.
+    fn value(&mut self, node: &Node, var: VarId) -> Value {
+        node.store.value(var)
+    }
+
+    /// Learns from a wipe-out, for which these constraints are blamed.
+    fn on_failure(&mut self, _node: &Node, _culprits: &[ConstraintId]) {}
+}
+
+/// The first unfixed variable.
+pub struct Lex;
+
+impl Heuristic for Lex {
+    fn variable(&mut self, node: &mut Node) -> Option<VarId> {
+        // Every variable before the last one that was branched on is fixed.
+        let start = node.path.last().map_or(0, |branch| branch.var.0);
+        let variables = start..node.store.variables().len() as u32;
+        variables.map(VarId).find(|&var| !node.store.is_fixed(var))
+    }
+}
+
+/// A heuristic that need not be trusted: where it names no unfixed variable, or a value that is
+/// gone, the first variable and the least value stand in. So no heuristic can lose a solution.
+pub struct Checked<'a>(pub &'a mut (dyn Heuristic + 'a));
+
+impl Heuristic for Checked<'_> {
+    fn variable(&mut self, node: &mut Node) -> Option<VarId> {
+        let chosen = self.0.variable(node);
+        let is_open =
+            |var: &VarId| var.index() < node.store.variables().len() && node.size(*var) > 1;
+        chosen.filter(is_open).or_else(|| node.unfixed().next())
+    }
+
+    fn value(&mut self, node: &Node, var: VarId) -> Value {
+        let value = self.0.value(node, var);
+        let index = node.store.universe(var).index_of(value);
+        let is_left = index.is_some_and(|index| node.store.contains(var, index));
+        if is_left { value } else { node.store.value(var) }
+    }
+
+    fn on_failure(&mut self, node: &Node, culprits: &[ConstraintId]) {
+        self.0.on_failure(node, culprits);
+    }
+}

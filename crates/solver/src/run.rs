@@ -1,0 +1,133 @@
+//! One search, with what the caller adds to it.
+
+use std::ops::ControlFlow;
+
+use relsieve_kernel::Store;
+use relsieve_model::{Model, Value};
+use relsieve_search::{
+    Checked, Degree, DomOverDegree, Heuristic, Lex, Node, Observer, Pause, SearchEvent, Strategy,
+    Tree,
+};
+
+use crate::stop::Stop;
+use crate::{Config, Error, Level, Outcome, Search, Solver, Status, rebuild};
+
+type Listener<'a> = dyn FnMut(&[Value]) -> ControlFlow<()> + 'a;
+
+/// A search that has not started. [`Solver::search`] makes one.
+pub struct Run<'a, 'm> {
+    solver: &'a mut Solver<'m>,
+    heuristic: Option<&'a mut dyn Heuristic>,
+    observer: Option<Box<Observer<'a>>>,
+    listener: Option<Box<Listener<'a>>>,
+}
+
+impl<'m> Solver<'m> {
+    /// Searches for up to `limit` solutions, or for all. It leaves the solver at the root closure.
+    pub fn solve(&mut self, limit: Option<u64>) -> Result<Outcome, Error> {
+        self.search().solve(limit)
+    }
+
+    /// As [`Solver::solve`], with [`Run::on_solution`].
+    pub fn solve_with(
+        &mut self,
+        limit: Option<u64>,
+        on_solution: impl FnMut(&[Value]) -> ControlFlow<()>,
+    ) -> Result<Outcome, Error> {
+        self.search().on_solution(on_solution).solve(limit)
+    }
+
+    /// A search to which a heuristic or an observer can be added.
+    pub fn search(&mut self) -> Run<'_, 'm> {
+        Run { solver: self, heuristic: None, observer: None, listener: None }
+    }
+}
+
+impl<'a> Run<'a, '_> {
+    /// Branches as this heuristic says, in place of the order of [`Config::search`].
+    /// Under [`Search::Fast`], last-conflict and restarts still apply.
+    pub fn heuristic(self, heuristic: &'a mut dyn Heuristic) -> Self {
+        Self { heuristic: Some(heuristic), ..self }
+    }
+
+    /// Shows each event of the search to `observer`, which may end the search.
+    pub fn observe(self, observer: impl FnMut(SearchEvent, &Node) -> ControlFlow<()> + 'a) -> Self {
+        Self { observer: Some(Box::new(observer)), ..self }
+    }
+
+    /// Shows each solution to `listener`, which may end the search.
+    /// Only the first is checked against the model; [`Model::check`] checks others.
+    pub fn on_solution(self, listener: impl FnMut(&[Value]) -> ControlFlow<()> + 'a) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    /// Searches for up to `limit` solutions, or for all. It leaves the solver at the root closure.
+    pub fn solve(self, limit: Option<u64>) -> Result<Outcome, Error> {
+        let Self { solver, heuristic, observer, mut listener } = self;
+        let status = solver.propagate()?;
+        if status == Status::Unknown || (status == Status::Consistent && limit == Some(0)) {
+            return Ok(Outcome {
+                work: solver.work(),
+                coverage: solver.coverage(),
+                ..Outcome::default()
+            });
+        }
+        let (model, config, stage) = solver.parts();
+        let (mut first, mut values, mut found) = (None, Vec::new(), 0);
+        let mut on_solution = |store: &Store| {
+            found += 1;
+            if found == 1 || listener.is_some() {
+                values.clear();
+                values.extend(store.variables().map(|var| store.value(var)));
+                let checked =
+                    first.get_or_insert_with(|| model.check(&values).map(|()| values.clone()));
+                if checked.is_err() {
+                    return ControlFlow::Break(());
+                }
+                listener
+                    .as_mut()
+                    .map_or(ControlFlow::Continue(()), |listener| listener(&values))?;
+            }
+            if Some(found) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let strategy = Strategy {
+            heuristic: match heuristic {
+                Some(heuristic) => Box::new(Checked(heuristic)),
+                None if status == Status::Wipeout => Box::new(Lex),
+                None => built_in_heuristic(model, config),
+            },
+            observer,
+            probes_at_peaks: config.level == Level::auto(),
+            max_failures: config.max_failures,
+        };
+        let mut tree = Tree::new(strategy, &config.tuning);
+        let pause = match status {
+            Status::Wipeout => tree.fail_at_root(&mut stage.engine),
+            _ => rebuild::search(stage, &mut tree, (model, config), &mut on_solution),
+        };
+        if let Pause::Halted(halt) = pause {
+            Stop::status(Err(halt.into()), model, &config.level, config)?;
+        }
+        Ok(Outcome {
+            solutions: tree.counters.solutions,
+            complete: pause == Pause::Exhausted,
+            solution: first.transpose()?,
+            decisions: tree.counters.decisions,
+            failures: tree.counters.failures,
+            restarts: tree.counters.restarts,
+            work: stage.engine.store.meter.work,
+            coverage: stage.coverage,
+        })
+    }
+}
+
+fn built_in_heuristic(model: &Model, config: &Config) -> Box<dyn Heuristic> {
+    let degree = match config.search {
+        Search::Lex => return Box::new(Lex),
+        Search::Dom => Degree::None,
+        Search::DomDdeg => Degree::Dynamic,
+        Search::DomWdeg => Degree::Weighted,
+        Search::Fast => Degree::CaCd(config.seed),
+    };
+    Box::new(DomOverDegree::new(degree, model.variables().len(), model.constraints()))
+}

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use relsieve_dragnet::{
-    Channel, Contacts, Date, Format, Inquiry, Listing, Person, Query, printable, suspects,
+    Channel, Column, Contacts, Date, Format, Inquiry, Listing, Named, Person, Query, printable,
+    suspects,
 };
 
 /// List the chains of calls and texts that could have carried information, and the suspects
@@ -27,7 +28,7 @@ pub struct Args {
     /// Who received it [default: anyone]
     #[arg(long, value_name = "NAME")]
     to: Option<String>,
-    /// The first day, as d.m.yyyy or yyyy-mm-dd. Dates then never decrease along a chain
+    /// The first day, as d.m.yyyy or yyyy-mm-dd, with a time if you like. Dates then never decrease along a chain
     #[arg(long, value_name = "DATE")]
     since: Option<Date>,
     /// The last day. Dates then never decrease along a chain
@@ -52,6 +53,27 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=10_000))]
     #[arg(conflicts_with_all = ["format", "json", "limit", "suspects_only", "max_between"])]
     xcsp3: Option<u32>,
+    #[command(flatten)]
+    columns: Columns,
+}
+
+#[derive(clap::Args, Clone)]
+#[command(
+    next_help_heading = "Columns, by title or by number from 1; give several titles for several logs"
+)]
+struct Columns {
+    /// Who called or wrote
+    #[arg(long, value_name = "C", alias = "from-column")]
+    sender_column: Vec<Column>,
+    /// Who was called or written to
+    #[arg(long, value_name = "C", alias = "to-column")]
+    receiver_column: Vec<Column>,
+    /// The date, with or without a time of day
+    #[arg(long, value_name = "C")]
+    date_column: Vec<Column>,
+    /// The time of day, where it stands apart; 0 for none
+    #[arg(long, value_name = "C")]
+    time_column: Vec<Column>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -114,11 +136,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn read(args: &Args) -> anyhow::Result<Contacts> {
     let (since, until) = (args.since.unwrap_or(Date::MIN), args.until.unwrap_or(Date::MAX));
-    if since > until {
+    if since.is_after(until) {
         let cause = format!("--since {since} is after --until {until}\n");
         return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, cause).into());
     }
-    let mut contacts = Contacts::new(args.since.or(args.until).map(|_| since..=until));
+    let Columns {
+        sender_column: sender,
+        receiver_column: receiver,
+        date_column: date,
+        time_column: time,
+    } = args.columns.clone();
+    let window = args.since.or(args.until).map(|_| since..=until);
+    let mut contacts = Contacts::new(window).with_columns(Named { sender, receiver, date, time });
     for (channel, paths) in [(Channel::Call, &args.calls), (Channel::Text, &args.texts)] {
         for path in paths {
             let text = relsieve_instances::read_text(path)?;
@@ -130,6 +159,9 @@ fn read(args: &Args) -> anyhow::Result<Contacts> {
                 eprintln!("warning: {}: {odd}", path.display());
             }
         }
+    }
+    if let Some(title) = contacts.missing_title() {
+        anyhow::bail!("no log has a column with the title {title:?}");
     }
     Ok(contacts)
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use csv::StringRecord;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::columns::{Columns, cell, filled, reader};
-use crate::date::First;
-use crate::{Date, DateError};
+use crate::columns::{Columns, Named};
+use crate::date::Date;
+use crate::log::for_each_contact;
+use crate::rows::{Lines, ReadError};
+use crate::time::Zone;
 
 /// Someone who is named in a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -24,16 +25,6 @@ pub enum Channel {
     Call,
     /// Information passes from sender to receiver.
     Text,
-}
-
-/// Why a log cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct ReadError {
-    /// The line, from 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub cause: String,
 }
 
 /// The days in a log that their months lack, such as 31 February. Displays as a notice.
@@ -49,42 +40,15 @@ pub struct OddDates {
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
     window: Option<RangeInclusive<Date>>,
+    named: Named,
+    /// The titles of all headers so far, in lower case.
+    titles: BTreeSet<String>,
+    /// The zone of the first time that had one. Times in other zones are moved to it.
+    zone: Option<Zone>,
     /// From each name's [`key`] to its first spelling.
     names: IndexMap<String, String, FxBuildHasher>,
     pub(crate) calls: Vec<(Person, Person, Date)>,
     pub(crate) texts: Vec<(Person, Person, Date)>,
-}
-
-/// Turns the positions of rows, taken in order, into lines. The `csv` crate's own count is off
-/// after an empty line or a CRLF.
-struct Lines<'t> {
-    text: &'t [u8],
-    offset: usize,
-    line: usize,
-}
-
-impl<'t> Lines<'t> {
-    fn new(text: &'t str) -> Self {
-        Self { text: text.as_bytes(), offset: 0, line: 1 }
-    }
-
-    fn of(&mut self, row: &StringRecord) -> usize {
-        let start = row.position().map_or(0, |position| position.byte() as usize);
-        while let Some(&byte) = self.text.get(self.offset)
-            && (self.offset < start || b"\r\n".contains(&byte))
-        {
-            self.offset += 1;
-            let is_lone_return = byte == b'\r' && self.text.get(self.offset) != Some(&b'\n');
-            self.line += usize::from(byte == b'\n' || is_lone_return);
-        }
-        self.line
-    }
-}
-
-impl ReadError {
-    pub(crate) fn at(text: &str, row: &StringRecord, cause: impl ToString) -> Self {
-        Self { line: Lines::new(text).of(row), cause: cause.to_string() }
-    }
 }
 
 /// Spellings that differ only in case, spacing or Unicode composition are one name.
@@ -101,30 +65,6 @@ fn key(name: &str, key: &mut String) {
     key.make_ascii_lowercase();
 }
 
-/// Calls `visit` on each row that should hold a contact.
-fn for_each_row(
-    text: &str,
-    columns: &Columns,
-    mut visit: impl FnMut(&StringRecord) -> Result<(), String>,
-) -> Result<(), ReadError> {
-    let (mut rows, mut row) = (reader(text, columns.separator), StringRecord::new());
-    let mut preamble = 0..columns.preamble;
-    while rows.read_record(&mut row).map_err(|error| ReadError::at(text, &row, error))? {
-        let is_remark = filled(&row).all(|column| column == 0 && cell(&row, 0).starts_with('#'));
-        if preamble.next().is_none() && !is_remark && Some(&row) != columns.header.as_ref() {
-            visit(&row).map_err(|cause| ReadError::at(text, &row, cause))?;
-        }
-    }
-    Ok(())
-}
-
-/// Whether the day or the month is first in dates such as `02/03/2017`, if some row proves it.
-fn proven_order(text: &str, columns: &Columns, column: usize) -> Option<First> {
-    let rows = reader(text, columns.separator).into_records().skip(columns.preamble).flatten();
-    let mut proofs = rows.filter_map(|row| Date::read(cell(&row, column), None).ok()?.1);
-    proofs.next().filter(|&first| proofs.all(|other| other == first))
-}
-
 impl Contacts {
     /// No contacts yet. With a window, only those dated inside it are kept, and a chain's dates
     /// never decrease. Without one, dates play no part.
@@ -132,49 +72,57 @@ impl Contacts {
         Self { window, ..Self::default() }
     }
 
+    /// The same, with some columns named for the logs that are still to be read.
+    pub fn with_columns(self, named: Named) -> Self {
+        Self { named, ..self }
+    }
+
+    /// A title that was named, but that no log has had.
+    pub fn missing_title(&self) -> Option<&str> {
+        self.named.titles().find(|title| !self.titles.contains(*title))
+    }
+
     /// Adds the rows of a log.
     pub fn read(&mut self, channel: Channel, text: &str) -> Result<Option<OddDates>, ReadError> {
-        let Some(columns) = Columns::find(text)? else { return Ok(None) };
+        let named = self.named.clone();
+        let Some(mut columns) = Columns::find(text, &named, channel == Channel::Call)? else {
+            return Ok(None);
+        };
+        if let Some(doubt) = columns.doubt.take().filter(|_| self.is_dated()) {
+            return Err(doubt);
+        }
+        self.titles
+            .extend(columns.header.iter().flatten().map(|title| title.trim().to_lowercase()));
         let (mut odd, mut lines) = (OddDates::default(), Lines::new(text));
-        let order = std::cell::LazyCell::new(|| proven_order(text, &columns, columns.date?));
-        let mut dates = FxHashMap::<String, Result<Date, DateError>>::default();
-        let mut scratch = String::new();
-        for_each_row(text, &columns, |row| {
-            let mut person = |column, role| match cell(row, column) {
-                "" => Err(format!("the {role} is missing")),
-                name if name.contains(['\n', '\r']) => Err("a quotation mark is not closed".into()),
-                name => Ok(self.intern(name, &mut scratch)),
-            };
-            let from = person(columns.sender, "sender")?;
-            let to = person(columns.receiver, "receiver")?;
-            if filled(row).any(|column| column >= columns.width) {
-                return Err(format!("expected {} cells, found {}", columns.width, row.len()));
-            }
-            let spelling = columns.date.map_or("", |column| cell(row, column));
-            let date = dates.get(spelling).cloned().unwrap_or_else(|| {
-                let date = match spelling.parse() {
-                    Err(DateError::Ambiguous(_)) => Date::read(spelling, *order).map(|read| read.0),
-                    other => other,
-                };
-                dates.entry(spelling.to_owned()).or_insert(date).clone()
-            });
-            if let Ok(date) = date
+        let (mut links, mut scratch) = (Vec::new(), String::new());
+        for_each_contact(text, &columns, &named, |contact| {
+            let from = self.intern(contact.sender, &mut scratch);
+            let to = self.intern(contact.receiver, &mut scratch);
+            if let Ok((date, _)) = contact.date
                 && !date.exists()
             {
-                odd.dates.insert(date);
-                odd.lines.push(lines.of(row));
+                odd.dates.insert(date.day());
+                odd.lines.push(lines.of(contact.row));
             }
-            let date = match (&self.window, date) {
-                (None, _) => Date::MIN,
-                (_, Err(_)) if spelling.is_empty() => return Err("the date is missing".into()),
-                (_, Err(error)) => return Err(error.to_string()),
-                (Some(window), Ok(date)) if !window.contains(&date) => return Ok(()),
-                (_, Ok(date)) => date,
-            };
-            let log = if channel == Channel::Call { &mut self.calls } else { &mut self.texts };
-            log.push((from, to, date));
+            let (date, zone) = if self.is_dated() { contact.date? } else { (Date::MIN, None) };
+            links.push((from, to, date, zone));
             Ok(())
         })?;
+
+        // Spreadsheets and data frames write a bare date as its midnight.
+        let has_times = links.iter().any(|(_, _, date, _)| date.start() != date.day().start());
+        let log = if channel == Channel::Call { &mut self.calls } else { &mut self.texts };
+        let window = self.window.clone().unwrap_or(Date::MIN..=Date::MAX);
+        for (from, to, date, zone) in links {
+            let date = match zone {
+                _ if !has_times => date.day(),
+                Some(zone) => date.shifted(*self.zone.get_or_insert(zone) - zone),
+                None => date,
+            };
+            if !window.start().is_after(date) && !date.is_after(*window.end()) {
+                log.push((from, to, date));
+            }
+        }
         Ok((!odd.lines.is_empty()).then_some(odd))
     }
 

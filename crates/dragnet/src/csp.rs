@@ -7,8 +7,10 @@ use std::sync::Arc;
 use relsieve_model::{Constraint, Domain, Expr, Model, Op, Polarity, Relation, Value};
 use relsieve_solver::{Config, Error, Level, Search, Solver};
 
-/// The sender's number, the receiver's, and the date as yyyymmdd.
-pub(crate) type Link = [Value; 3];
+use crate::timeline::Timeline;
+
+/// The sender's number, the receiver's, and the numbers of the date's start and end.
+pub(crate) type Link = [Value; 4];
 
 /// A table's index grows with its rows times its values, so larger ones are solved in parts.
 const MOST_ROWS: usize = 2048;
@@ -31,7 +33,7 @@ impl Tables {
                 leave(position, sender).filter(move |link| Some(link[1]) != came_from)
             };
             let table: Vec<_> = std::mem::take(&mut reached).into_iter().flat_map(onward).collect();
-            for &[sender, receiver, _] in &table {
+            for &[sender, receiver, ..] in &table {
                 reached.entry(receiver).or_insert(Some(sender)).take_if(|other| *other != sender);
             }
             table
@@ -49,8 +51,9 @@ impl Tables {
         })
     }
 
-    /// The variables are `person0`, then `person1` and, if dated, `date1`, and so on.
-    pub fn model(&self, is_dated: bool) -> Model {
+    /// The variables are `person0`, then `person1` and, if dated, `date1`, and so on. Where dates
+    /// lie within each other, `date1` is the start, and `until1` follows it.
+    pub fn model(&self, timeline: &Timeline) -> Model {
         let column = |table: &[Link], at: usize| -> Domain {
             // XCSP has no empty domain. An empty table rules the stand-in value out.
             if table.is_empty() { [0].into() } else { table.iter().map(|link| link[at]).collect() }
@@ -61,18 +64,23 @@ impl Tables {
         for (i, table) in (1..).zip(&self.0) {
             people.push(model.variable(format!("person{i}"), column(table, 1)));
             let mut scope = people[i - 1..].to_vec();
-            if is_dated {
-                dates.push(model.variable(format!("date{i}"), column(table, 2)));
-                scope.push(dates[i - 1]);
+            for (at, name) in (2..).zip(&["date", "until"][..timeline.columns()]) {
+                scope.push(model.variable(format!("{name}{i}"), column(table, at)));
             }
+            dates.extend(scope.get(2).zip(scope.last()).map(|(&start, &end)| (start, end)));
             let cells = table.iter().flat_map(|link| &link[..scope.len()]).copied().collect();
             let relation = Relation::new(Polarity::Allowed, scope.len(), cells);
             constraints.push(Constraint::table(scope, relation));
         }
         let in_order = Arc::new(Expr::apply(Op::Le, [Expr::Arg(0), Expr::Arg(1)]));
-        constraints.extend(
-            dates.windows(2).map(|two| Constraint::predicate(two.to_vec(), in_order.clone())),
-        );
+        // A whole day can stand between 15:00 and 9:00 of it, so then neighbours are not enough.
+        let reach = if timeline.columns() == 2 { dates.len() } else { 1 };
+        for (i, &(start, _)) in dates.iter().enumerate() {
+            let later = dates[i + 1..].iter().take(reach);
+            constraints.extend(
+                later.map(|&(_, end)| Constraint::predicate([start, end], in_order.clone())),
+            );
+        }
         constraints.push(Constraint::all_different(people));
         for constraint in constraints {
             model.post(constraint).expect("each scope is made to fit its rule");
@@ -83,7 +91,7 @@ impl Tables {
     /// Calls `visit` on each solution of [`Tables::model`], in lexicographic order.
     pub fn solve<B>(
         self,
-        is_dated: bool,
+        timeline: &Timeline,
         mut visit: impl FnMut(&[Value]) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, Error> {
         let config = Config::new(Level::gac(), Search::Lex);
@@ -91,7 +99,7 @@ impl Tables {
         while flow.is_continue()
             && let Some(Self(mut tables)) = parts.pop()
         {
-            if is_dated {
+            if timeline.columns() > 0 {
                 drop_untimely(&mut tables);
             }
             if tables.iter().any(Vec::is_empty) {
@@ -104,7 +112,7 @@ impl Tables {
                 parts.extend([Self::retrace(&later), Self::retrace(&tables)]);
                 continue;
             }
-            Solver::new(&Self(tables).model(is_dated), &config)?.solve_with(None, |solution| {
+            Solver::new(&Self(tables).model(timeline), &config)?.solve_with(None, |solution| {
                 flow = visit(solution);
                 if flow.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
@@ -117,16 +125,18 @@ impl Tables {
 /// this, large tables would be split along every start that is too late to arrive.
 fn drop_untimely(tables: &mut [Vec<Link>]) {
     // Forwards, a link needs an earlier one into its sender; backwards, the same with time reversed.
-    let forwards = (0..tables.len() - 1).map(|at| (at, at + 1, [1, 0], 1));
-    let backwards = (1..tables.len()).rev().map(|at| (at, at - 1, [0, 1], -1));
-    for (known, next, [known_end, next_end], sign) in forwards.chain(backwards) {
+    let forwards = (0..tables.len() - 1).map(|at| (at, at + 1, [1, 0], [2, 3], 1));
+    let backwards = (1..tables.len()).rev().map(|at| (at, at - 1, [0, 1], [3, 2], -1));
+    for (known, next, [known_end, next_end], [opens, closes], sign) in forwards.chain(backwards) {
         let mut earliest = BTreeMap::new();
         for link in &tables[known] {
-            let date = i64::from(link[2]) * sign;
+            let date = i64::from(link[opens]) * sign;
             earliest.entry(link[known_end]).and_modify(|old| *old = date.min(*old)).or_insert(date);
         }
         let in_time = |link: &Link| {
-            earliest.get(&link[next_end]).is_some_and(|&date| date <= i64::from(link[2]) * sign)
+            earliest
+                .get(&link[next_end])
+                .is_some_and(|&date| date <= i64::from(link[closes]) * sign)
         };
         tables[next].retain(in_time);
     }

@@ -20,6 +20,19 @@ impl<D: Ord + Copy> Front<D> {
         self.0.get(self.0.partition_point(|&(_, best)| best > date)).map(|&(links, _)| links)
     }
 
+    /// The front after one more link, which lasts from `start` to `end`, within `most` links.
+    pub fn through(&self, start: D, end: D, most: u32) -> Option<Self> {
+        let in_time = &self.0[self.0.partition_point(|&(_, best)| best > end)..];
+        let mut onward = Self(Vec::new());
+        for &(links, date) in in_time.iter().take_while(|&&(links, _)| links < most) {
+            onward.0.push((links + 1, date.max(start)));
+            if date <= start {
+                break;
+            }
+        }
+        (!onward.0.is_empty()).then_some(onward)
+    }
+
     fn matches(&self, (links, date): (u32, D)) -> bool {
         self.links_by(date).is_some_and(|fewest| fewest <= links)
     }

@@ -1,26 +1,18 @@
 //! From a question to its chains, one length at a time.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use relsieve_model::Value;
 use relsieve_solver::Error;
 
+use crate::contacts::{Contacts, Person};
 use crate::csp::{Link, Tables};
+use crate::date::Date;
 use crate::dead_ends::drop_dead_ends;
-use crate::rules::{Step, deduce};
-use crate::{Contacts, Date, Person};
-
-/// Who could have passed information to whom?
-#[derive(Clone, Debug)]
-pub struct Query {
-    /// Those who had the information.
-    pub sources: Vec<Person>,
-    /// Where chains end. `None` stands for anyone.
-    pub target: Option<Person>,
-    /// The most people between the two ends of a chain.
-    pub max_between: Option<u32>,
-}
+use crate::rules::{Query, Step, deduce};
+use crate::timeline::Timeline;
 
 /// One way that the information could have gone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,7 +28,9 @@ pub struct Inquiry<'c> {
     contacts: &'c Contacts,
     query: &'c Query,
     suspects: Vec<Person>,
-    steps: Vec<Step>,
+    /// Each with its row in a table, by which they are sorted.
+    steps: Vec<(Link, Step)>,
+    timeline: Timeline,
     /// Those whom a step names, by name. Their positions are their values in the CSP.
     people: Vec<Person>,
     numbers: Vec<Value>,
@@ -57,10 +51,15 @@ impl<'c> Inquiry<'c> {
         for (number, person) in (0..).zip(&people) {
             numbers[person.0 as usize] = number;
         }
-        let mut inquiry = Self { contacts, query, suspects, steps: Vec::new(), people, numbers };
-        steps.sort_unstable_by_key(|step| inquiry.link(step));
-        inquiry.steps = steps;
-        inquiry
+        let dates = steps.iter().map(|step| step.date);
+        let timeline = if contacts.is_dated() { Timeline::of(dates) } else { Timeline::Undated };
+        let linked = |step: Step| {
+            let [start, end] = timeline.encode(step.date);
+            ([numbers[step.from.0 as usize], numbers[step.to.0 as usize], start, end], step)
+        };
+        let mut steps: Vec<_> = steps.into_iter().map(linked).collect();
+        steps.sort_unstable_by_key(|&(link, _)| link);
+        Self { contacts, query, suspects, steps, timeline, people, numbers }
     }
 
     /// The sources that some chain starts from.
@@ -73,8 +72,7 @@ impl<'c> Inquiry<'c> {
         &self,
         mut visit: impl FnMut(&Chain) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, Error> {
-        let is_dated = self.contacts.is_dated();
-        let shortest = self.steps.iter().map(|step| step.before + 1 + step.after).min();
+        let shortest = self.steps.iter().map(|(_, step)| step.before + 1 + step.after).min();
         let most_between = self.query.max_between.map_or(usize::MAX, |most| most as usize);
         let mut chain = Chain::default();
         for links in shortest.unwrap_or(1) as usize..self.people.len() {
@@ -82,7 +80,7 @@ impl<'c> Inquiry<'c> {
                 break;
             }
             let mut is_found = false;
-            let flow = self.tables(links, true).solve(is_dated, |solution| {
+            let flow = self.tables(links, true).solve(&self.timeline, |solution| {
                 is_found = true;
                 self.decode(solution, &mut chain);
                 visit(&chain)
@@ -93,7 +91,7 @@ impl<'c> Inquiry<'c> {
             // A length with no chain may lie between two that have one. But a longer chain has
             // to start with this many links, none of which reaches the target.
             let stop = |_: &[Value]| ControlFlow::Break(());
-            if !is_found && self.tables(links, false).solve(is_dated, stop)?.is_continue() {
+            if !is_found && self.tables(links, false).solve(&self.timeline, stop)?.is_continue() {
                 break;
             }
         }
@@ -103,7 +101,7 @@ impl<'c> Inquiry<'c> {
     /// Writes the CSP of the chains with exactly `between` people between their ends as XCSP3,
     /// and then a comment that says whom each value stands for.
     pub fn write_xcsp3(&self, between: u32, out: &mut impl Write) -> io::Result<()> {
-        let model = self.tables(between as usize + 1, true).model(self.contacts.is_dated());
+        let model = self.tables(between as usize + 1, true).model(&self.timeline);
         relsieve_xcsp::write(&model, out)?;
         writeln!(out, "<!-- The values of the person variables:")?;
         for (number, &person) in self.people.iter().enumerate() {
@@ -111,44 +109,42 @@ impl<'c> Inquiry<'c> {
             let name = format!("{:?}", self.contacts.name(person)).replace("--", "-\\u{2d}");
             writeln!(out, "{number} {name}")?;
         }
+        if !matches!(self.timeline, Timeline::Undated | Timeline::Days) {
+            writeln!(out, "The values of the date variables:")?;
+            let dates = self.steps.iter().map(|(link, step)| (link[2], link[3], step.date));
+            for (start, end, date) in BTreeSet::from_iter(dates) {
+                let until = if start == end { String::new() } else { format!(" until {end}") };
+                writeln!(out, "{start}{until}: {date}")?;
+            }
+        }
         writeln!(out, "-->")
-    }
-
-    fn number(&self, person: Person) -> Value {
-        self.numbers[person.0 as usize]
-    }
-
-    fn link(&self, step: &Step) -> Link {
-        [self.number(step.from), self.number(step.to), step.date.0]
     }
 
     /// The tables of the chains of `links` links, or, unless `arrives`, of the starts of longer ones.
     fn tables(&self, links: usize, arrives: bool) -> Tables {
-        let sources = self.suspects.iter().map(|&source| self.number(source));
+        let sources = self.suspects.iter().map(|&source| self.numbers[source.0 as usize]);
         Tables::trace(links, sources, |position, sender| {
-            let first = self.steps.partition_point(|step| self.number(step.from) < sender);
+            let first = self.steps.partition_point(|(link, _)| link[0] < sender);
             let steps = self.steps[first..].iter();
-            let fits = move |step: &&Step| {
+            let fits = move |(_, step): &&(Link, Step)| {
                 let left = links - 1 - position;
                 let may_end = Some(step.to) != self.query.target || (arrives && left == 0);
                 may_end
                     && step.before as usize <= position
                     && (!arrives || step.after as usize <= left)
             };
-            let from_sender = steps.take_while(move |step| self.number(step.from) == sender);
-            from_sender.filter(fits).map(|step| self.link(step))
+            let from_sender = steps.take_while(move |(link, _)| link[0] == sender);
+            from_sender.filter(fits).map(|&(link, _)| link)
         })
     }
 
     fn decode(&self, solution: &[Value], chain: &mut Chain) {
         chain.people.clear();
         chain.dates.clear();
-        for (i, &value) in solution.iter().enumerate() {
-            if self.contacts.is_dated() && i > 0 && i % 2 == 0 {
-                chain.dates.push(Date(value));
-            } else {
-                chain.people.push(self.people[value as usize]);
-            }
+        chain.people.push(self.people[solution[0] as usize]);
+        for link in solution[1..].chunks(1 + self.timeline.columns()) {
+            chain.people.push(self.people[link[0] as usize]);
+            chain.dates.extend(self.timeline.decode(&link[1..]));
         }
     }
 }

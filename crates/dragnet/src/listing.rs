@@ -95,7 +95,14 @@ impl<'c, W: Write> Listing<'c, W> {
         object
             .insert("people".into(), chain.people.iter().map(|&p| self.contacts.name(p)).collect());
         if self.contacts.is_dated() {
-            object.insert("dates".into(), chain.dates.iter().map(Date::to_string).collect());
+            object.insert(
+                "dates".into(),
+                chain.dates.iter().map(|date| date.day().to_string()).collect(),
+            );
+        }
+        if chain.dates.iter().any(|date| date.time().is_some()) {
+            let times = chain.dates.iter().map(|date| date.time().map(|time| time.to_string()));
+            object.insert("times".into(), times.collect());
         }
         serde_json::to_writer(&mut self.out, &object)?;
         writeln!(self.out)

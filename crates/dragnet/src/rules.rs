@@ -8,8 +8,20 @@ use std::cmp::Reverse;
 use ascent::ascent;
 use rustc_hash::FxHashSet;
 
+use crate::contacts::{Contacts, Person};
+use crate::date::Date;
 use crate::front::Front;
-use crate::{Contacts, Date, Person, Query};
+
+/// Who could have passed information to whom?
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Those who had the information.
+    pub sources: Vec<Person>,
+    /// Where chains end. `None` stands for anyone.
+    pub target: Option<Person>,
+    /// The most people between the two ends of a chain.
+    pub max_between: Option<u32>,
+}
 
 /// A link that some chain may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,19 +51,19 @@ ascent! {
     knows(a, b, date), knows(b, a, date) <-- call(a, b, date), if a != b;
     knows(a, b, date) <-- text(a, b, date), if a != b;
 
-    // The latest date at which a person can hold the information and still reach the target.
-    lattice latest(Person, Front<Reverse<Date>>);
-    latest(end, Front::of(0, Reverse(Date::MAX))) <-- target(?Some(end));
-    latest(a, Front::of(links + 1, Reverse(*date))) <--
-        latest(b, front), knows(a, b, date),
-        if let Some(links) = front.links_by(Reverse(*date)), max_links(max), if links < *max;
+    // The latest instant at which a person can hold the information and still reach the target.
+    lattice latest(Person, Front<Reverse<i64>>);
+    latest(end, Front::of(0, Reverse(i64::MAX))) <-- target(?Some(end));
+    latest(a, before) <--
+        latest(b, front), knows(a, b, date), max_links(max),
+        if let Some(before) = front.through(Reverse(date.end()), Reverse(date.start()), *max);
 
-    // The earliest date at which a person can hold the information.
-    lattice earliest(Person, Front<Date>);
-    earliest(start, Front::of(0, Date::MIN)) <-- traced(start);
-    earliest(b, Front::of(links + 1, *date)) <--
-        earliest(a, front), knows(a, b, date), !target(Some(*a)),
-        if let Some(links) = front.links_by(*date), max_links(max), if links < *max;
+    // The earliest instant at which a person can hold the information.
+    lattice earliest(Person, Front<i64>);
+    earliest(start, Front::of(0, i64::MIN)) <-- traced(start);
+    earliest(b, after) <--
+        earliest(a, front), knows(a, b, date), !target(Some(*a)), max_links(max),
+        if let Some(after) = front.through(date.start(), date.end(), *max);
 
     // A chain leads from this source to the target, or to anyone if there is none.
     relation linked(Person);
@@ -60,12 +72,13 @@ ascent! {
 
     relation step(Step);
     step(Step { from: *a, to: *b, date: *date, before, after }) <--
-        earliest(a, front), knows(a, b, date), if let Some(before) = front.links_by(*date),
-        !target(Some(*a)), latest(b, onward), if let Some(after) = onward.links_by(Reverse(*date)),
+        earliest(a, front), knows(a, b, date), if let Some(before) = front.links_by(date.end()),
+        !target(Some(*a)), latest(b, onward),
+        if let Some(after) = onward.links_by(Reverse(date.start())),
         max_links(max), if before + after < *max;
     step(Step { from: *a, to: *b, date: *date, before, after: 0 }) <--
         target(end), if end.is_none(), earliest(a, front), knows(a, b, date),
-        if let Some(before) = front.links_by(*date), max_links(max), if before < *max;
+        if let Some(before) = front.links_by(date.end()), max_links(max), if before < *max;
 }
 
 /// The suspects in the order of the query, and, if `tracing`, the links that a chain may use.

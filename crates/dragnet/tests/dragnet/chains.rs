@@ -22,7 +22,15 @@ impl Case {
         let day = |random: &mut Random, days| format!("2025-03-0{}", random.count(days));
         let row = |random: &mut Random| {
             let channel = random.pick(&[Channel::Call, Channel::Text]);
-            (channel, random.pick(&NAMES), random.pick(&NAMES), day(random, 1..=6))
+            let date = match seed % 3 {
+                0 => day(random, 1..=6),
+                1 => day(random, 2..=4) + random.pick(&[" 09:00", " 12:00", " 15:00"]),
+                _ => {
+                    day(random, 2..=3)
+                        + random.pick(&["", " 09:00", " 09:00:10", " 09:00:20", " 15:00"])
+                }
+            };
+            (channel, random.pick(&NAMES), random.pick(&NAMES), date)
         };
         Self {
             rows: (0..random.count(0..=22)).map(|_| row(&mut random)).collect(),
@@ -58,7 +66,10 @@ impl Case {
             let backwards = (*channel == Channel::Call && b == last).then_some(a);
             let Some(next) = (a == last).then_some(b).or(backwards) else { continue };
             let is_in_time = self.window.as_ref().is_none_or(|(since, until)| {
-                dates.last().unwrap_or(since) <= date && date <= until
+                // Two dates can be in either order where the text of one starts the other.
+                let may_precede = |a: &str, b: &str| a <= b || a.starts_with(b);
+                dates.iter().chain([since]).all(|earlier| may_precede(earlier, date))
+                    && may_precede(date, until)
             });
             if is_in_time && !people.iter().any(|person| person == next) {
                 let mut longer = chain.clone();

@@ -1,4 +1,4 @@
-use relsieve_dragnet::{Channel, Contacts, Date, DateError};
+use relsieve_dragnet::{Channel, Contacts, Date, DateError, Named};
 
 use crate::{chains, query};
 
@@ -14,8 +14,11 @@ fn every_export_of_a_log_gives_the_same_chain() {
         "Ada,李 明,2.3.2025\n李 明,Zoë,14.3.2025",
         "\tcaller\tcallee\tdate\r\n0\tAda\t李 明\t2.3.2025\r\n1\t李 明\tZoë\t14.3.2025\r\n",
         "sep=;\nWer;Wen;Wann\nAda;李 明;02.03.2025\n;;\n\n李 明;Zoë;14.03.2025\n",
+        "Sent To,Sent By,Date\n李 明,Ada,2nd March 2025\nZoë,李 明,\"Fri, 14 Mar 2025\"",
+        "Exported,2025-04-01,by hand\nreceived_by,SenderName,Sender ID,Day\n李 明,Ada,7,2.3.2025\nZoë,李 明,8,14.3.2025",
+        "from,to,date,text\nAda,李 明,2.3.2025,\"two\nlines, or so\"\n李 明,Zoë,14.3.2025,ok",
         "7,Ada,李 明,2025-03-02\n3,李 明,Zoë,2025-03-14",
-        "Texts, March 2025\n\nDate,To,From\n2025-03-02T09:15:00Z,李 明,Ada\n2025/3/14 8:00,Zoë,李 明",
+        "Texts, March 2025\n\nDate,To,From\n2025-03-02T00:00:00Z,李 明,Ada\n2025/3/14 0:00,Zoë,李 明",
         "\"to\",\"from\",\"date\"\n\"1\",\"李 明\",\"Ada\",20250302\n\"2\",\"Zoë\",\"李 明\",20250314",
         "Ada ; 李 明 ; 02/03/2025 ; 61\n李\u{a0} 明 ; Zoë ; 14/03/2025 ; 5",
         "Ada,李 明,3/2/2025,\n# a remark\n李 明,Zoë,3/14/2025,",
@@ -37,6 +40,7 @@ fn names_may_hold_commas_or_be_numbers_and_dates_may_be_absent() {
         ("20250101,5550102,2.3.2025", "20250101", "5550102"),
         ("0,5550101,5550102,2.3.2025\n1,5550103,5550102,2.3.2025", "5550101", "5550102"),
         ("receiver\tsender\nBo\tAda", "Ada", "Bo"),
+        ("Ada,Bo,unknown\nBo,Bo,2.1.2020", "Ada", "Bo"),
         ("Ada,Bo", "Ada", "Bo"),
         ("Ada,Bo,02/03/2025", "Ada", "Bo"),
     ] {
@@ -62,12 +66,61 @@ fn a_bad_log_gets_its_line_and_cause() {
         ("a,b,2.3.2025\nb,\"c,2.3.2025\nc,d,2.3.2025", 2, "quotation mark"),
         ("a,b,c,2.3.2025", 1, "which columns"),
         ("0,a,2.3.2025\n1,b,2.3.2025\n2,c,2.3.2025", 1, "which columns"),
+        ("X,Y,Z\na,b,2.3.2025", 1, "neither a known header"),
+        ("From,Other,Date\na,b,2.3.2025", 1, "neither a known header"),
+        ("Name,Contact\na,b", 1, "neither a known header"),
+        ("From,To,To,Date\na,b,c,2.3.2025", 1, "which columns"),
+        ("a,b,2.3.2025\nfrom,to,date\nb,c,2.3.2025", 1, "above the header"),
+        ("a;b;2.3.2025\nb,c,2.3.2025\nb,d,2.3.2025", 1, "other separators"),
+        ("from,to,date\na,b,2.3.2025\nto,from,date\nb,c,2.3.2025", 3, "another header"),
+        ("from,to,date,text\na,b,2.3.2025,\"hi\nb,c,2.3.2025,ok", 2, "quotation mark"),
+        ("a,b,2.3.2025 25:00", 1, "not a time of day"),
+        ("a,b,2.3.2025,12:30", 1, "--time-column"),
+        ("a,b,2.3.2025,3.3.2025", 1, "--date-column"),
         ("\nAda Bo 2.3.2025", 2, "separated by"),
     ] {
         let error = dated().read(Channel::Call, log).expect_err(log);
         assert!(error.line == line && error.cause.contains(cause), "{log}: {error}");
     }
     assert!(matches!("01/02/2025".parse::<Date>(), Err(DateError::Ambiguous(_))));
+}
+
+/// The dates of the chains from `a` to `c`.
+fn dates_in(mut contacts: Contacts, log: &str) -> Vec<String> {
+    contacts.read(Channel::Text, log).expect(log);
+    let found = chains(&contacts, &query(&contacts, &["a"], Some("c"), None));
+    found.into_iter().flat_map(|chain| chain.1).collect()
+}
+
+#[test]
+fn a_time_of_day_orders_the_links_of_one_day() {
+    for (template, early, late) in [
+        ("a,b,3.3.2025 FIRST\nb,c,3.3.2025 SECOND", "9:00", "15:00"),
+        ("a,b,3.3.2025,FIRST\nb,c,3.3.2025,SECOND", "9:00 AM", "3:00\u{202f}p.m."),
+        ("from,to,date,time\na,b,3.3.2025,FIRST\nb,c,3.3.2025,SECOND", "09:00", "15:00 Uhr"),
+        (
+            "from,to,duration,day,start\na,b,0:10,3.3.2025,FIRST\nb,c,0:05,3.3.2025,SECOND",
+            "9:00",
+            "15:00",
+        ),
+        ("from,to,time\na,b,FIRST\nb,c,SECOND", "2025-03-03T09:00+01:00", "2025-03-04T01:00+11:00"),
+    ] {
+        let log = |first, second| template.replace("FIRST", first).replace("SECOND", second);
+        assert_eq!(dates_in(dated(), &log(early, late)), ["2025-03-03 09:00", "2025-03-03 15:00"]);
+        assert_eq!(dates_in(dated(), &log(late, early)), [""; 0], "{template}");
+    }
+    let midnight = "a,b,28.2.2025 11:59:58.5 pm UTC\nb,c,28.2.2025 7:05 pm EST";
+    assert_eq!(dates_in(dated(), midnight), ["2025-02-28 23:59:58.500", "2025-03-01 00:05"]);
+}
+
+#[test]
+fn columns_can_be_named_by_title_or_by_number() {
+    let log = "Ear,Mouth,Date,Billed,Clock\nb,a,2.3.2025,9.3.2025,8:00\nc,b,3.3.2025,8.3.2025,9:00";
+    for names in [["mouth", "EAR", "date", "Clock"], ["2", "1", "3", "5"]] {
+        let [sender, receiver, date, time] = names.map(|name| vec![name.parse().unwrap()]);
+        let contacts = dated().with_columns(Named { sender, receiver, date, time });
+        assert_eq!(dates_in(contacts, log), ["2025-03-02 08:00", "2025-03-03 09:00"]);
+    }
 }
 
 #[test]

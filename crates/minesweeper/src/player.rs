@@ -1,5 +1,7 @@
 //! A player, which is shown positions and has no way to a layout.
 
+use std::time::Instant;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use relsieve_solver::Level;
@@ -39,6 +41,7 @@ pub struct Player {
     /// How many of the game's open cells it has seen.
     seen: usize,
     stalls: u64,
+    deadline: Option<Instant>,
     counter: Counter,
     random: ChaCha8Rng,
 }
@@ -54,9 +57,15 @@ impl Player {
             knowledge: Knowledge::blank(board.grid(), Some(board.mines())),
             seen: 0,
             stalls: 0,
+            deadline: None,
             counter: Counter::default(),
             random: ChaCha8Rng::seed_from_u64(0),
         }
+    }
+
+    /// The player, whose moves fail with [`Error::Timeout`] from `deadline` on.
+    pub fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
     }
 
     /// Forgets the last game. The two numbers seed [`Policy::Random`].
@@ -70,6 +79,9 @@ impl Player {
 
     /// The next click in an unfinished game. `opened` lists its open cells, oldest first.
     pub fn next_move(&mut self, position: &Position, opened: &[Cell]) -> Result<Move, Error> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Error::Timeout(self.inference.clone()));
+        }
         for &cell in &opened[self.seen..] {
             if let Tile::Open(clue) = position.tile(cell) {
                 self.knowledge.open(cell, clue);
@@ -116,7 +128,8 @@ impl Player {
             return Ok(Some(()));
         }
         let lattice = self.knowledge.lattice;
-        let decided = enforce(&Encoding::of_frontier(&self.knowledge.frontier()), level, None)?;
+        let decided =
+            enforce(&Encoding::of_frontier(&self.knowledge.frontier()), level, self.deadline)?;
         Ok(decided.map(|decided| {
             decided.safe.iter().for_each(|&cell| self.knowledge.decide(lattice.spot(cell), false));
             decided.mines.iter().for_each(|&cell| self.knowledge.decide(lattice.spot(cell), true));

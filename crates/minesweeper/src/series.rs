@@ -1,10 +1,12 @@
 //! Seeded series of games, and their scores.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use crate::{Board, Error, Game, GameState, Inference, Layout, Move, Player, Policy, Start};
+
+/// How many games are played before their scores are added up.
+const ROUND: u64 = 1 << 16;
 
 /// A series of layouts, which is the same for every player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +45,14 @@ impl Series {
 
     /// Plays the first `games` games on the current thread pool, and calls `on_game` after each.
     ///
+    /// At the deadline, the score is that of the games before the first unfinished one. Later ones
+    /// would favour short games, which are mostly losses.
+    ///
     /// ```
     /// use relsieve_minesweeper::{Board, Inference, Policy, Series, Start};
     ///
     /// let series = Series { board: Board::BEGINNER, start: Start::Safe, seed: 1 };
-    /// let score = series.play(&Inference::Exact, Policy::Lookahead, 100, || ())?;
+    /// let score = series.play(&Inference::Exact, Policy::Lookahead, 100, None, || ())?;
     /// assert!(score.wins > 80);
     /// # Ok::<(), relsieve_minesweeper::Error>(())
     /// ```
@@ -56,14 +61,41 @@ impl Series {
         inference: &Inference,
         policy: Policy,
         games: u64,
+        deadline: Option<Instant>,
         on_game: impl Fn() + Sync,
     ) -> Result<Score, Error> {
-        let new_player = || Player::new(self.board, inference.clone(), policy);
-        let play = |player: &mut Player, number| {
-            self.play_one(player, number, *inference != Inference::Exact).inspect(|_| on_game())
-        };
-        let scores = (0..games).into_par_iter().map_init(new_player, play);
-        scores.try_reduce(Score::default, |a, b| Ok(a.plus(b)))
+        let mut total = Score::default();
+        while total.games < games {
+            let (next, end) = (AtomicU64::new(total.games), games.min(total.games + ROUND));
+            let rounds = rayon::broadcast(|_| {
+                let mut player = Player::new(self.board, inference.clone(), policy).until(deadline);
+                let mut results = Vec::new();
+                while let number = next.fetch_add(1, Ordering::Relaxed)
+                    && number < end
+                {
+                    let result = match deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                        true => Err(Error::Timeout(inference.clone())),
+                        false => self.play_one(&mut player, number, *inference != Inference::Exact),
+                    };
+                    if result.is_ok() {
+                        on_game()
+                    } else {
+                        next.store(end, Ordering::Relaxed)
+                    }
+                    results.push((number, result));
+                }
+                results
+            });
+            let mut results: Vec<_> = rounds.into_iter().flatten().collect();
+            results.sort_unstable_by_key(|&(number, _)| number);
+            for (_, result) in results {
+                match result {
+                    Err(Error::Timeout(_)) => return Ok(total),
+                    score => total = total.plus(score?),
+                }
+            }
+        }
+        Ok(total)
     }
 
     fn play_one(&self, player: &mut Player, number: u64, judged: bool) -> Result<Score, Error> {

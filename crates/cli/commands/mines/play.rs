@@ -1,5 +1,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use relsieve_minesweeper::{Board, Inference, Policy, Score, Series, Start};
@@ -32,6 +33,9 @@ pub struct Args {
     /// What the first click is promised: safe, or opening (it shows a zero)
     #[arg(long, value_name = "RULE", default_value_t)]
     start: Start,
+    /// Seconds for each level; the games that were finished by then are reported
+    #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
+    timeout: Option<Duration>,
     /// The number of threads [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
@@ -46,12 +50,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0)).build()?;
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} games, {eta} left")?;
     let mut out = io::stdout().lock();
-    let mut rows = Vec::new();
+    let (mut rows, mut cut_short) = (Vec::new(), Vec::new());
     for level in &args.level {
         let bar = ProgressBar::new(games).with_style(style.clone()).with_message(level.to_string());
-        let score = pool.install(|| series.play(level, guess, games, || bar.inc(1)));
+        let deadline = args.timeout.map(|timeout| Instant::now() + timeout);
+        let score = pool.install(|| series.play(level, guess, games, deadline, || bar.inc(1)));
         bar.finish_and_clear();
         let score = score?;
+        if score.games < games {
+            cut_short
+                .push(format!("{level} ran out of time after the first {} games.", score.games));
+        }
         if args.json {
             let record = json!({
                 "level": level.to_string(),
@@ -60,6 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 "start": start.to_string(),
                 "seed": seed,
                 "games": score.games,
+                "complete": score.games == games,
                 "wins": score.wins,
                 "interval": score.interval(),
                 "guesses": score.guesses,
@@ -68,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             });
             writeln!(out, "{record}")?;
         }
-        rows.push(row(level, &score));
+        rows.push(row(level, &score, games));
     }
     if !args.json {
         let header = ["level", "wins", "win rate", "95% interval", "guesses", "needless", "ms"];
@@ -82,15 +92,20 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             out,
             "The last three are per game. A guess is needless while a safe cell exists."
         )?;
+        cut_short.iter().try_for_each(|note| writeln!(out, "{note}"))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn row(level: &Inference, score: &Score) -> [String; 7] {
+fn row(level: &Inference, score: &Score, games: u64) -> [String; 7] {
+    if score.games == 0 {
+        return std::array::from_fn(|at| if at == 0 { level.to_string() } else { "-".to_owned() });
+    }
+    let played = if score.games < games { format!(" of {}", score.games) } else { String::new() };
     let [low, high] = score.interval().map(|end| 100.0 * end);
     [
         level.to_string(),
-        score.wins.to_string(),
+        format!("{}{played}", score.wins),
         format!("{:.2}%", 100.0 * score.per_game(score.wins)),
         format!("{low:.2} to {high:.2}"),
         format!("{:.2}", score.per_game(score.guesses)),

@@ -1,6 +1,6 @@
 //! `.mbf` layouts: width, height, a big-endian count of mines, then the x and y of each.
 
-use super::{ReadError, ReadOptions};
+use super::options::{ReadError, ReadOptions};
 use crate::{Cell, Game, GameState, Grid, Layout, Position};
 
 /// Whether the length is the one that the header announces.
@@ -9,8 +9,12 @@ pub(super) fn is_whole(bytes: &[u8]) -> bool {
         if mines.len() == 2 * usize::from(u16::from_be_bytes([*high, *low])))
 }
 
-/// The position after the first click.
-pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Position, ReadError> {
+/// A text can have the right length by chance, but it does not list different cells of the board.
+pub(super) fn is_layout(bytes: &[u8]) -> bool {
+    is_whole(bytes) && layout(bytes).is_ok()
+}
+
+fn layout(bytes: &[u8]) -> Result<(Grid, Layout), ReadError> {
     if !is_whole(bytes) {
         return Err(ReadError::new(
             "not text, and not a whole .mbf layout: its length does not match its count of mines",
@@ -24,6 +28,12 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Position, Read
     if layout.mines() != listed {
         return Err(ReadError::new("the .mbf layout lists a mine twice"));
     }
+    Ok((grid, layout))
+}
+
+/// The position after the first click.
+pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<Position, ReadError> {
+    let (grid, layout) = layout(bytes)?;
     let Some(click) = options.click else {
         let opening = grid.cells().find(|&cell| !layout.is_mine(cell) && layout.clue(cell) == 0);
         let hint = opening.map(|Cell { x, y }| format!(" ({x},{y} opens an area)"));

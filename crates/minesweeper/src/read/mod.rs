@@ -1,77 +1,12 @@
 //! Positions from `.mine` files, plain grids and `.mbf` layouts.
 
 mod mbf;
+mod options;
 mod row;
 mod text;
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::{BoardError, Cell, Position};
-
-/// What `.` stands for in a grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Dot {
-    /// A hidden cell.
-    Hidden,
-    /// An open cell that touches no mine.
-    Zero,
-}
-
-impl fmt::Display for Dot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Hidden => "hidden",
-            Self::Zero => "zero",
-        })
-    }
-}
-
-impl FromStr for Dot {
-    type Err = BoardError;
-
-    fn from_str(text: &str) -> Result<Self, BoardError> {
-        match text.to_lowercase().as_str() {
-            "hidden" => Ok(Self::Hidden),
-            "zero" | "0" => Ok(Self::Zero),
-            _ => Err(BoardError::spelling(text, "hidden or zero")),
-        }
-    }
-}
-
-/// What a file leaves unsaid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ReadOptions {
-    /// Take each flag for a mine. A player's flag may be wrong, so the default is a hidden cell.
-    pub trust_flags: bool,
-    /// The first click, which turns a `.mbf` layout into a position.
-    pub click: Option<Cell>,
-    /// What `.` stands for, where the grid does not settle it.
-    pub dot: Option<Dot>,
-    /// The number of mines, which a plain grid does not state. It overrides a header.
-    pub mines: Option<usize>,
-}
-
-/// Why bytes are not a position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
-pub struct ReadError {
-    /// The line at fault, counted from 1, if one is.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub cause: String,
-}
-
-impl ReadError {
-    fn new(cause: impl ToString) -> Self {
-        Self { line: None, cause: cause.to_string() }
-    }
-
-    fn at(line: usize, cause: impl ToString) -> Self {
-        Self { line: Some(line), cause: cause.to_string() }
-    }
-}
+pub use self::options::{Dot, ReadError, ReadOptions};
+use crate::Position;
 
 /// Reads the positions of a file, of which there is at least one. Each `WxHxM` header starts
 /// another.
@@ -85,7 +20,7 @@ impl ReadError {
 /// ```
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Position>, ReadError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if mbf::is_whole(bytes) || text.chars().take(4).any(|c| c.is_control() && !c.is_whitespace()) {
+    if mbf::is_layout(bytes) || is_binary(&text) {
         return Ok(vec![mbf::read(bytes, options)?]);
     }
     if options.click.is_some() {
@@ -94,10 +29,16 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Position>, ReadEr
     text::read(&text, options)
 }
 
+fn is_binary(text: &str) -> bool {
+    text.chars().take(4).any(|c| c.is_control() && !c.is_whitespace())
+}
+
 /// Whether a file is a `.mbf` layout, or starts with a `WxHxM` header or with rows that only
 /// Minesweeper has. A grid of digits and dots alone could be a Sudoku, so it does not count.
 pub fn looks_like_position(bytes: &[u8]) -> bool {
     const INSPECTED: usize = 8192;
     let (start, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(INSPECTED)]);
-    mbf::is_whole(bytes) || text::looks_like_position(&start)
+    mbf::is_layout(bytes)
+        || (mbf::is_whole(bytes) && is_binary(&start))
+        || text::looks_like_position(&start)
 }

@@ -1,4 +1,4 @@
-//! One line of a grid.
+//! One line of a file, as the cells that it would be.
 
 use crate::Tile;
 
@@ -10,9 +10,12 @@ pub(super) enum Mark {
     Dot,
 }
 
+pub(super) const BLANK: &str = "a cell is blank (empty) or has several characters: write 0 for an \
+                                open cell with no number, and H for a hidden one";
+
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
-fn mark(symbol: char) -> Option<Mark> {
+pub(super) fn mark(symbol: char) -> Option<Mark> {
     Some(match symbol {
         '0'..='8' => Mark::Tile(Tile::Open(symbol as u8 - b'0')),
         'H' | 'h' | 'm' | '?' | '#' | 'x' | 'X' => Mark::Tile(Tile::Hidden),
@@ -26,31 +29,89 @@ fn is_padding(symbol: char) -> bool {
     symbol.is_whitespace() || symbol == '"' || SEPARATORS.contains(&symbol)
 }
 
-/// A line without the spaces, quotes and empty fields that editors and spreadsheets put around it.
-pub(super) fn trim(line: &str) -> &str {
-    line.trim_matches(is_padding)
+/// A line that is not all spaces.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'t> {
+    /// From 1.
+    pub number: usize,
+    whole: &'t str,
+    /// Without the spaces, quotes and empty fields that editors and spreadsheets put around it.
+    pub text: &'t str,
 }
 
-/// Whether most of a line is cells. A row with a typing error is then reported, not skipped as
-/// a title.
-pub(super) fn resembles_row(line: &str) -> bool {
-    let symbols = || line.chars().filter(|&symbol| !is_padding(symbol));
-    2 * symbols().filter_map(mark).count() > symbols().count()
-}
+impl<'t> Line<'t> {
+    pub fn all(text: &'t str) -> Vec<Self> {
+        let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
+        let has_fields = |line: &str| !line.trim().is_empty() || line.contains('\t');
+        let line = |(number, whole): (_, &'t str)| Self {
+            number,
+            whole,
+            text: whole.trim_matches(is_padding),
+        };
+        lines.filter(|(_, line)| has_fields(line)).map(line).collect()
+    }
 
-/// The cells of a trimmed line, which are all adjacent or all separated.
-pub(super) fn parse(line: &str) -> Result<Vec<Mark>, String> {
-    const GAP: &str = "a cell is blank or has several characters: write 0 for an open cell with \
-                       no number, and H for a hidden one";
-    let symbols = line.chars().filter(|&symbol| !is_padding(symbol));
-    let unknown = |symbol| format!("{symbol:?} is not a cell: expected 0 to 8, H or F");
-    let marks = symbols.map(|symbol| mark(symbol).ok_or_else(|| unknown(symbol)));
-    let marks = marks.collect::<Result<Vec<_>, _>>()?;
-    let is_single = |field: &str| trim(field).len() == 1;
-    let regular = if line.contains(SEPARATORS) {
-        line.split(SEPARATORS).all(is_single)
-    } else {
-        !line.contains(is_padding) || line.split_whitespace().all(is_single)
-    };
-    if regular { Ok(marks) } else { Err(GAP.to_owned()) }
+    pub fn symbols(&self) -> impl Iterator<Item = char> {
+        self.text.chars().filter(|&symbol| !is_padding(symbol))
+    }
+
+    pub fn width(&self) -> usize {
+        self.symbols().count()
+    }
+
+    /// Whether its cells are set apart.
+    pub fn is_spaced(&self) -> bool {
+        self.text.contains(is_padding)
+    }
+
+    /// How many spaces are before it.
+    pub fn indent(&self) -> usize {
+        self.whole.len() - self.whole.trim_start_matches(' ').len()
+    }
+
+    /// Whether it starts or ends with an empty field. Bars at its ends are a frame, and tabs are
+    /// mere space unless they also stand between its cells.
+    pub fn has_empty_end(&self) -> bool {
+        let is_field_end = |c| matches!(c, ',' | ';') || (c == '\t' && self.text.contains('\t'));
+        let bare = self.whole.trim_matches([' ', '"']);
+        bare.starts_with(is_field_end) || bare.ends_with(is_field_end)
+    }
+
+    /// Whether most of it is cells.
+    pub fn is_mostly_cells(&self) -> bool {
+        2 * self.symbols().filter_map(mark).count() > self.width()
+    }
+
+    /// Whether it is as long as a row, and unlike words has few kinds of character that are no
+    /// cell. Another tool's row, such as `----`, is then reported, and not taken for a title.
+    pub fn could_be_row(&self, width: usize) -> bool {
+        let mut others: Vec<_> = self.symbols().filter(|&symbol| mark(symbol).is_none()).collect();
+        others.sort_unstable();
+        others.dedup();
+        self.width() == width && (others.len() <= 2 || self.is_mostly_cells())
+    }
+
+    /// Whether it is drawn across the grid, as `+---+---+` is.
+    pub fn is_rule(&self, width: usize) -> bool {
+        let is_stroke = |c| matches!(c, '-' | '+' | '=' | '_' | ':' | '\u{2500}'..='\u{257f}');
+        let has_run = self.text.split(is_padding).any(|word| word.chars().count() > 1);
+        has_run && self.symbols().all(is_stroke) && self.width() != width
+    }
+
+    /// Its cells, which are all adjacent or all separated.
+    pub fn cells(&self) -> Result<Vec<Mark>, String> {
+        let unknown = |symbol| {
+            let dashes = if symbol == '-' { ", as dashes could be hidden or open" } else { "" };
+            format!("{symbol:?} is not a cell{dashes}: expected 0 to 8, H or F")
+        };
+        let marks = self.symbols().map(|symbol| mark(symbol).ok_or_else(|| unknown(symbol)));
+        let marks = marks.collect::<Result<Vec<_>, _>>()?;
+        let is_single = |field: &str| field.trim_matches(is_padding).len() == 1;
+        let is_regular = if self.text.contains(SEPARATORS) {
+            self.text.split(SEPARATORS).all(is_single)
+        } else {
+            !self.is_spaced() || self.text.split_whitespace().all(is_single)
+        };
+        if is_regular && !marks.is_empty() { Ok(marks) } else { Err(BLANK.to_owned()) }
+    }
 }

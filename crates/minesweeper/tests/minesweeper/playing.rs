@@ -9,7 +9,7 @@ fn series(board: &str) -> Series {
 }
 
 fn score(series: Series, level: &str, policy: Policy, games: u64) -> Score {
-    let score = series.play(&level.parse().unwrap(), policy, games, || ()).unwrap();
+    let score = series.play(&level.parse().unwrap(), policy, games, None, || ()).unwrap();
     Score { time: Duration::ZERO, ..score }
 }
 

@@ -19,6 +19,7 @@ fn files_as_people_save_them_give_the_clean_position() {
         "\u{feff}4x3x2\r\n01HH\r\n01HH\r\n012H",
         "4x3x2\r01HH\r01HH\r012H\r",
         "My game\n\n 4 X 3 x 2 \n01hh\n\n01mF\n012M\n\nSaved by a program\n0000\n",
+        "3/1/25\n4x3x2\n|01HH|\n|01HH|\n|012H|\n+----+\n",
         "4x3/2\n0 1 H H\n0 1 H H\n0 1 2 H\n",
         "4x3x2;;;\n0;1;H;H\n;;;\n\"0\";\"1\";\"H\";\"H\"\n0\t1\t2\tH\n",
         "4x3x2\n01..\n01..\n012.\n",
@@ -48,6 +49,7 @@ fn a_plain_grid_has_no_mine_count_unless_one_is_given() {
         text_of(grid.as_bytes(), ReadOptions { mines: Some(2), ..Default::default() }),
         CLEAN
     );
+    assert_eq!(plain("Title\n=======\n01##\n01##\n\n012#\n"), plain(grid));
     assert_eq!(plain("1x2x1\n11211\n"), "1H2H1\n11211\n");
 }
 
@@ -67,6 +69,19 @@ fn bad_text_gets_its_line_and_cause() {
         ("3x1x1\n19H\n", "line 2: '9' is not a cell"),
         ("1HZH\n1HHH\n", "line 1: 'Z' is not a cell"),
         ("H1  1H\n", "line 1: a cell is blank"),
+        ("____\n1111\nHHHH\n", "line 1: '_' is not a cell"),
+        ("HHHH\n1111\nUUUU\n", "line 3: 'U' is not a cell"),
+        ("H\tH\n1\t1\n\t\n", "line 3: a cell is blank"),
+        (",1,H\nH,1,\n", "line 1: a cell is blank"),
+        (" 1H\nH1\n", "line 1: a cell is blank"),
+        ("3 3 2\n0 1 H\n1 2 H\nH H H\n", "line 1: these numbers could be"),
+        ("9 2 10\nHHHHHHHHH\nHHHHHHHHH\n", "line 1: these numbers could be"),
+        ("0,1,2,3\n0,1,H,H\n", "line 1: these numbers could be"),
+        ("4x2x2\nHHHHH\n11211\n", "line 2: the row has 5 cells, not 4"),
+        ("2x1x1\n1H\n\n11\n2x1x1\n1H", "line 1: the header says 1 rows, but 2 follow"),
+        ("2x2x1\n1H\n2x1x1\n1H", "line 1: the header says 2 rows, but 1 follow"),
+        ("HH\n2x1x1\n1H", "line 1: this row belongs to no position"),
+        ("2x1x1\n1H\nAnother one\nH1", "line 4: this row belongs to no position"),
         ("H,,1\n", "line 1: a cell is blank"),
         ("1H\n1H\n\nH1\nH1\n", "line 4: empty lines split the grid"),
         ("2x1x3\nHH\n", "line 1: 3 mines do not fit"),
@@ -96,7 +111,14 @@ fn a_layout_becomes_a_position_by_its_first_click() {
 fn other_formats_do_not_look_like_positions() {
     let sudoku =
         "8..........36......7..2.2...5...7.......457.....1...3...1....68..85...1..2....4..";
-    for text in [sudoku, "<instance format=\"XCSP3\" type=\"CSP\">", "A B F H\nA F\nB H\n", ""] {
+    for text in [
+        sudoku,
+        "<instance format=\"XCSP3\" type=\"CSP\">",
+        "A B F H\nA F\nB H\n",
+        "",
+        "1X3X56789\nXX1XX2XXX\n",
+        &format!("1/3/2025\n{sudoku}"),
+    ] {
         assert!(!looks_like_position(text.as_bytes()), "{text}");
     }
     assert!(looks_like_position(b"01H\n01H\n"));

@@ -1,7 +1,8 @@
 use std::path::Path;
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value, json};
+
+use crate::binary::{json_lines, run_words};
 
 const EXAMPLE: [&str; 4] =
     ["--calls", "instances/dragnet/calls.csv", "--texts", "instances/dragnet/texts.csv"];
@@ -19,14 +20,9 @@ const QUESTION: [&str; 9] = [
 
 /// The standard output and error of a run that ends with `code`.
 fn dragnet(args: &[&[&str]], input: &str, code: i32) -> (String, String) {
-    let mut command = cargo_bin_cmd!("relsieve");
-    let run = command.arg("dragnet").args(args.concat()).write_stdin(input).assert().code(code);
-    let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
-    (text(&run.get_output().stdout), text(&run.get_output().stderr))
-}
-
-fn objects(out: &str) -> Vec<Value> {
-    out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let (status, out, errors) = run_words(["dragnet"].into_iter().chain(args.concat()), input);
+    assert_eq!(status, code, "{errors}");
+    (out, errors)
 }
 
 #[test]
@@ -48,7 +44,7 @@ Suspects: Ada Quill
 fn a_list_says_that_it_is_cut_off_only_if_it_is() {
     for (limit, chains, is_cut_off) in [("0", 0, true), ("3", 3, true), ("4", 4, false)] {
         let (out, err) = dragnet(&[&EXAMPLE, &QUESTION, &["--json", "--limit", limit]], "", 0);
-        assert_eq!((objects(&out).len(), err.contains("cut off")), (chains, is_cut_off));
+        assert_eq!((json_lines(&out).len(), err.contains("cut off")), (chains, is_cut_off));
         assert!(err.ends_with("Suspects: Ada Quill\n"), "{err}");
     }
 }
@@ -78,7 +74,7 @@ fn names_stay_text_in_every_format() {
     let run = |flags: &[&str]| {
         dragnet(&[&["--texts", "-", "--from", "a"], flags], &format!("a\t{name}"), 0).0
     };
-    assert_eq!(objects(&run(&["--json"])), [json!({ "people": ["a", name] })]);
+    assert_eq!(json_lines(&run(&["--json"])), [json!({ "people": ["a", name] })]);
     assert!(!run(&[]).contains('\u{1b}'));
     let node = r#"n1 [label="x\"]; \\N &amp;lt; --> \\u{1b}[2J"];"#;
     assert!(run(&["--format", "dot"]).ends_with(&format!("{node}\n  n0 -> n1;\n}}\n")));
@@ -108,7 +104,10 @@ fn the_published_answers_to_the_course_exercise() {
             |chain: &Value| words(&chain["people"], |name| name.split(' ').next().unwrap());
         let days =
             |chain: &Value| words(&chain["dates"], |date| date.trim_start_matches("2017-02-"));
-        objects(out).iter().map(|chain| [surnames(chain), days(chain)].concat().join(" ")).collect()
+        json_lines(out)
+            .iter()
+            .map(|chain| [surnames(chain), days(chain)].concat().join(" "))
+            .collect()
     };
 
     let logs = ["--calls", path(&calls), "--texts", path(&texts)];
@@ -132,6 +131,20 @@ fn the_published_answers_to_the_course_exercise() {
         "Eder Egerer Walz Kretzer Scheunemann Quandt",
     ];
     assert_eq!(summary(&out), expected);
+}
+
+#[test]
+fn flags_name_the_columns_and_times_are_shown() {
+    let log = "Ear,Mouth,When\nBo,Ada,3.3.2025 9:00\nCy,Bo,4.3.2025";
+    let ask = ["--texts", "-", "--from", "Ada", "--to", "Cy", "--since", "3.3.2025", "--json"];
+    assert!(dragnet(&[&ask], log, 1).1.contains("--sender-column"));
+    let columns = ["--sender-column", "Mouth", "--receiver-column", "Ear"];
+    let chain = &json_lines(&dragnet(&[&ask, &columns], log, 0).0)[0];
+    assert_eq!(
+        [&chain["dates"][0], &chain["times"]],
+        [&json!("2025-03-03"), &json!(["09:00", null])]
+    );
+    assert!(dragnet(&[&ask, &columns, &["--date-column", "Wen"]], log, 1).1.contains("\"wen\""));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod binary;
 mod convert;
 mod dragnet;
 mod engine;
+mod inputs;
 mod mines;
 mod puzzles;
 mod xcsp;

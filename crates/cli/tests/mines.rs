@@ -1,19 +1,13 @@
-use assert_cmd::Command;
 use serde_json::{Value, json};
 
-/// Runs `relsieve mines`, and returns its exit status, its output and its diagnostics.
-fn mines(arguments: &str, input: impl Into<Vec<u8>>) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_relsieve"));
-    let output =
-        command.arg("mines").args(arguments.split(' ')).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+use crate::binary::{Ran, json_lines, run, said};
+
+fn mines(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+    run(&format!("mines {arguments}"), input)
 }
 
 fn records(arguments: &str, input: &str) -> Vec<Value> {
-    let (status, out, errors) = mines(&format!("{arguments} --json"), input);
-    assert_eq!(status, 0, "{errors}");
-    out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    json_lines(&said(&format!("mines {arguments} --json"), input, 0))
 }
 
 /// No clue decides a cell alone, but the 1-2-1 puts the mines over the ones. That leaves none for
@@ -50,6 +44,29 @@ fn each_cell_bears_the_letter_of_its_weakest_level() {
     // Three cells of the board and two of the key.
     assert_eq!(svg.matches(">b</text>").count(), 5);
     assert!(svg.contains("rstar:2: 1 safe, 2 mined") && svg.ends_with("</svg>\n"));
+}
+
+#[test]
+fn an_image_replaces_an_earlier_one_but_never_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let [board, image] =
+        ["p.mine", "p.svg"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&board, ONE_TWO_ONE).unwrap();
+    let draw =
+        |level, to: &str| mines(&format!("analyze {board} --levels {level} --svg {to}"), "").0;
+    assert_eq!([draw("gac", &image), draw("r1:2", &image), draw("gac", &board)], [0, 0, 1]);
+    assert_eq!(std::fs::read_to_string(&board).unwrap(), ONE_TWO_ONE);
+}
+
+#[test]
+fn play_that_runs_out_of_time_reports_its_first_games() {
+    let cut = &records("play --board beginner --games 9999999999 --timeout 0.2 -j 3", "")[0];
+    assert_eq!(cut["complete"], false);
+    if cut["games"] != 0 {
+        let whole = &records(&format!("play --board beginner --games {}", cut["games"]), "")[0];
+        assert_eq!([&cut["wins"], &cut["guesses"]], [&whole["wins"], &whole["guesses"]]);
+    }
+    assert!(mines("play --timeout 1e-9", "").1.contains("after the first 0 games"));
 }
 
 #[test]
@@ -120,7 +137,7 @@ fn an_impossible_position_spares_the_others() {
     let positions = format!("3x1x1\n0H1\n\n{ONE_TWO_ONE}");
     let (status, out, errors) = mines("analyze - --json --jobs 2", positions);
     assert!(status == 1 && errors.contains("#1: the position is impossible"), "{errors}");
-    let lines: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines = json_lines(&out);
     assert!(lines[0]["error"].is_string());
     assert_eq!(lines[1..], records("analyze -", ONE_TWO_ONE));
 }

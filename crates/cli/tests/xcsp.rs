@@ -2,25 +2,19 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use relsieve_testkit::corpus;
 use serde_json::Value;
+
+use crate::binary::{expected, json_lines, run, run_words};
 
 const EDGE: &str = "crates/cli/tests/edge";
 
 fn solve(file: &Path, options: &str) -> Value {
-    let mut command = cargo_bin_cmd!("relsieve");
-    command.arg("solve").arg(file).arg("--json").args(options.split(' '));
-    let run = command.timeout(Duration::from_secs(60)).assert().success();
-    serde_json::from_slice(&run.get_output().stdout).unwrap()
-}
-
-/// The rows of a folder's `expected.tsv`.
-fn expected(folder: &Path) -> Vec<Vec<String>> {
-    let text = fs::read_to_string(folder.join("expected.tsv")).unwrap();
-    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+    let words = ["solve", file.to_str().unwrap(), "--json"].into_iter().chain(options.split(' '));
+    let (status, out, errors) = run_words(words, "");
+    assert_eq!(status, 0, "{errors}");
+    json_lines(&out).remove(0)
 }
 
 #[test]
@@ -39,10 +33,9 @@ fn edge_files_have_their_counts_at_every_kind_of_level() {
 fn a_hybrid_table_is_unsupported_and_a_cut_off_file_is_an_error() {
     let text = fs::read_to_string(Path::new(EDGE).join("table-hybrid-interval.xml")).unwrap();
     let refused = |text: &str| {
-        let run =
-            cargo_bin_cmd!("relsieve").args(["solve", "-"]).write_stdin(text).assert().code(1);
-        let output = run.get_output();
-        String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
+        let (status, out, errors) = run("solve -", text);
+        assert_eq!(status, 1);
+        out + &errors
     };
     let said = refused(&text);
     assert!(said.contains("s UNSUPPORTED") && said.contains("line 7: <extension>"), "{said}");

@@ -42,6 +42,9 @@ pub fn from_line(line: &str) -> Result<Puzzle, String> {
 
 /// Says what the nearest usual length is.
 pub fn wrong_length(length: usize) -> String {
+    if length.isqrt().pow(2) == length && length > 729 {
+        return too_large(length.isqrt());
+    }
     let expected = match length {
         ..170 => "a 9 x 9 puzzle has 81",
         170..440 => "a 16 x 16 puzzle has 256",
@@ -49,6 +52,10 @@ pub fn wrong_length(length: usize) -> String {
         _ => "a 9 x 9 puzzle has 81, or 729 as pencil marks",
     };
     format!("the line has {length} cells, but {expected}")
+}
+
+pub fn too_large(side: usize) -> String {
+    format!("the grid is {side} x {side}, and the limit on the side is {}", Shape::MAX_SIDE)
 }
 
 fn from_symbols(shape: Shape, symbols: &[u8]) -> Result<Puzzle, BadCell> {
@@ -90,6 +97,18 @@ pub fn from_texts(shape: Shape, texts: &[&str]) -> Result<Puzzle, BadCell> {
         return from_symbols(shape, &symbols);
     }
     let blank = |text: &str| text.is_empty() || is_blank(text);
+    // In a saved game (.sdx), `u7` is the player's. It may be wrong, and so may any pencil mark.
+    let is_players = |text: &str| matches!(text.as_bytes(), [b'u', b'1'..=b'9']);
+    let is_missing = |text: &str| ["NA", "NaN", "nan", "None", "null"].contains(&text);
+    let is_saved_game = shape.side() == 9 && texts.iter().any(|text| is_players(text));
+    if (is_saved_game || texts.iter().any(|text| is_missing(text)))
+        && !texts.iter().any(|text| blank(text))
+    {
+        let is_marks = |text: &str| is_saved_game && text.len() > 1 && text.parse::<u32>().is_ok();
+        let is_open = |text| is_players(text) || is_missing(text) || is_marks(text);
+        let givens = texts.iter().map(|&text| if is_open(text) { "" } else { text });
+        return from_texts(shape, &Vec::from_iter(givens));
+    }
     // A grid of candidates has no blanks, so next to a blank, 12 is a mistake and not {1, 2}.
     let groups = shape.side() <= 9 && !texts.iter().any(|text| blank(text));
     let alphabet =

@@ -1,51 +1,34 @@
 //! Reads puzzles in the forms that people save, one at a time.
 //!
-//! [`line`] says what each line is, [`grid`] gathers rows into grids, and [`cells`] turns the text
-//! of the cells into a puzzle.
+//! [`line`] says what each line of plain text is, [`grid`] gathers the rows, [`layout`] finds the
+//! grids in them, and [`cells`] turns the text of the cells into a puzzle. Only words, comments and
+//! rules are passed over: any other line is part of a puzzle or of an error.
 
 mod cells;
+mod entry;
 mod grid;
+mod json;
+mod layout;
 mod line;
 mod open_sudoku;
+mod row;
+mod text;
 
-use std::collections::VecDeque;
 use std::io::{self, BufRead};
 use std::str::FromStr;
 
-use self::grid::Rows;
-use self::line::Line;
+pub use self::entry::{Entry, ReadError};
+use self::entry::{Queue, located};
+use self::text::Text;
 use crate::Puzzle;
 
 /// In bytes. A puzzle's longest form, pencil marks for 25 x 25, has 15,625.
 const LONGEST_LINE: usize = 1 << 20;
 
-/// A puzzle and its place in the file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The line that it starts on, from 1.
-    pub line: usize,
-    /// The puzzle.
-    pub puzzle: Puzzle,
-}
+/// In bytes, for an XML document or a JSON value, which are read whole.
+const LARGEST_DOCUMENT: usize = 256 << 20;
 
-/// Why one puzzle cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct ReadError {
-    /// The line, from 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub cause: String,
-}
-
-/// What has been read and not yet handed out.
-type Queue = VecDeque<Result<Entry, ReadError>>;
-
-fn located(line: usize, puzzle: Result<Puzzle, String>) -> Result<Entry, ReadError> {
-    puzzle.map(|puzzle| Entry { line, puzzle }).map_err(|cause| ReadError { line, cause })
-}
-
-/// The puzzles of a text, in order and in constant memory.
+/// The puzzles of a text, in order. Plain text and JSON Lines take constant memory.
 ///
 /// A bad puzzle is an error in its place, and reading goes on after it. A text with no puzzle at
 /// all yields one error.
@@ -54,7 +37,7 @@ pub struct Reader<R> {
     text: Vec<u8>,
     line: usize,
     after_carriage_return: bool,
-    rows: Rows,
+    plain: Text,
     queue: Queue,
     found_any: bool,
     ended: bool,
@@ -68,21 +51,21 @@ impl<R: BufRead> Reader<R> {
             text: Vec::new(),
             line: 0,
             after_carriage_return: false,
-            rows: Rows::default(),
+            plain: Text::default(),
             queue: Queue::new(),
             found_any: false,
             ended: false,
         }
     }
 
-    /// Reads up to the next LF, CRLF or CR into `text`. Returns false at the end of the input.
+    /// Reads up to the next LF, CRLF or CR, and adds it to `text`. Returns false at the end of the input.
     fn read_line(&mut self) -> io::Result<bool> {
-        self.text.clear();
+        let start = self.text.len();
         self.line += 1;
         if self.after_carriage_return && self.input.fill_buf()?.first() == Some(&b'\n') {
             self.input.consume(1);
         }
-        while self.text.len() <= LONGEST_LINE {
+        while self.text.len() <= LARGEST_DOCUMENT {
             let buffer = self.input.fill_buf()?;
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
@@ -90,38 +73,60 @@ impl<R: BufRead> Reader<R> {
             self.after_carriage_return = buffer.get(length) == Some(&b'\r');
             self.input.consume(length + usize::from(end.is_some()));
             if end.is_some() || length == 0 {
-                return Ok(end.is_some() || !self.text.is_empty());
+                return Ok(end.is_some() || self.text.len() > start);
             }
         }
-        Ok(true)
+        Err(io::Error::other("the line or document is longer than 256 MiB, so reading stops here"))
     }
 
-    /// Takes in one line. Returns false at the end of the input.
+    /// Adds lines to `text` while the last one leaves a document open.
+    fn read_document(&mut self, mut stays_open: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
+        let mut start = 0;
+        while stays_open(&self.text[start..]) {
+            self.text.push(b'\n');
+            start = self.text.len();
+            if !self.read_line()? {
+                self.text.pop();
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in one line, or one document. Returns false at the end of the input.
     fn advance(&mut self) -> io::Result<bool> {
+        self.text.clear();
         if !self.read_line()? {
             return Ok(false);
         }
-        let text = String::from_utf8_lossy(&self.text);
-        let text = text.trim_start_matches('\u{feff}');
-        if !self.found_any && open_sudoku::starts(text) {
-            let mut xml = text.as_bytes().to_vec();
-            xml.extend((self.text.len() <= LONGEST_LINE).then_some(b'\n'));
-            self.input.read_to_end(&mut xml)?;
-            open_sudoku::read(&xml, self.line, &mut self.queue);
+        if self.text.starts_with("\u{feff}".as_bytes()) {
+            self.text.drain(..'\u{feff}'.len_utf8());
+        }
+        let (first, start) = (self.line, self.text.trim_ascii_start());
+        if !self.found_any && open_sudoku::starts(start) {
+            self.read_document(|_| true)?;
+            open_sudoku::read(&self.text, first, &mut self.queue);
             return Ok(false);
         }
-        if self.text.len() > LONGEST_LINE {
-            return Err(io::Error::other("the line is longer than 1 MiB, so reading stops here"));
+        let may_be_json = matches!(start, [b'[' | b'{', ..])
+            || (start.starts_with(b"\"") && start.contains(&b'\\'));
+        if may_be_json {
+            let mut brackets = json::Brackets::default();
+            self.read_document(|line| brackets.stay_open(line))?;
         }
-        match Line::classify(self.line, text) {
-            Line::Ignored => {}
-            Line::Gap => self.rows.gap(&mut self.queue),
-            Line::Title => self.rows.end(&mut self.queue),
-            Line::Row(row) => self.rows.push(row, &mut self.queue),
-            Line::Puzzle(puzzle) => {
-                self.rows.end(&mut self.queue);
-                self.queue.push_back(located(self.line, puzzle));
+        let text = String::from_utf8_lossy(&self.text);
+        if may_be_json && let Some(found) = json::read(&text, first) {
+            self.plain.end(&mut self.queue);
+            self.queue.extend(found);
+            return Ok(true);
+        }
+        for (number, line) in (first..).zip(text.split('\n')) {
+            if line.len() > LONGEST_LINE {
+                return Err(io::Error::other(
+                    "the line is longer than 1 MiB, so reading stops here",
+                ));
             }
+            self.plain.push(number, line, &mut self.queue);
         }
         Ok(true)
     }
@@ -135,7 +140,7 @@ impl<R: BufRead> Iterator for Reader<R> {
             let outcome = self.advance();
             self.ended = !matches!(outcome, Ok(true));
             if self.ended {
-                self.rows.end(&mut self.queue);
+                self.plain.end(&mut self.queue);
             }
             if let Err(error) = outcome {
                 self.queue.push_back(located(self.line, Err(error.to_string())));

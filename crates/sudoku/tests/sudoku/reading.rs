@@ -18,6 +18,11 @@ fn rows(line: &str, blank: &str, between: &str) -> Vec<String> {
     cells.chunks(line.len().isqrt()).map(|row| row.join(between)).collect()
 }
 
+/// A ruled grid without its outer bars, or any space at the ends of its lines.
+fn unframed(grid: &str) -> String {
+    grid.lines().map(|line| line[2..line.len() - 1].trim_end().to_owned() + "\n").collect()
+}
+
 /// A valid grid with about half of its cells blank.
 fn patterned(side: usize) -> Puzzle {
     let shape = Shape::with_side(side).unwrap();
@@ -42,7 +47,9 @@ fn line_form_is_found_among_what_surrounds_it() {
         format!("{INKALA} # by Arto Inkala"),
         format!("quizzes,solutions\n\"{}\",\"{solution}\"\n,\n", INKALA.replace('.', "0")),
         format!("id;solution;puzzle\n7;{solution};{INKALA}"),
-        format!("<?xml version='1.0'?>\n<opensudoku><!-- <game/> -->\n<game data='{INKALA}'/>"),
+        format!(
+            "<?xml version='1.0'?>\n<opensudoku><!-- <game/> -->\n<game data='{INKALA}'/></opensudoku>"
+        ),
         rows(INKALA, ".", "").join(" "),
         rows(INKALA, "0", ",").join(","),
         rows(INKALA, "", ",").join(","),
@@ -75,9 +82,83 @@ fn grids_are_read_however_they_are_laid_out() {
         format!("[[{}]]", rows(INKALA, "0", ", ").join("],\n [")),
         rows(INKALA, "", ",").join("\n").replace('7', "7.0"),
         trimmed.join("\n"),
+        rows(INKALA, "NA", ",").join("\n"),
+        format!("28.06.2012\n{}", bare.join("\n")),
+        rows(INKALA, "-", "")
+            .chunks(3)
+            .map(|band| band.join("\n"))
+            .collect::<Vec<_>>()
+            .join("\n---------\n"),
+        INKALA.parse::<Puzzle>().unwrap().grid().replace('.', " "),
+        unframed(&INKALA.parse::<Puzzle>().unwrap().grid().replace('.', " ")),
+        format!("|{}|", rows(INKALA, " ", " | ").join(" |\n| ")).replacen('|', "| ", 1),
+        format!(",,,,,,,,,\n,{}", rows(INKALA, "", ",").join("\n,")),
+        format!("[Puzzle]\n{}\n[State]\n{}", bare.join("\n"), bare.join("\n").replace('.', "1")),
+        rows(INKALA, "1259", " ").join("\n").replacen("1259", "u9", 1),
+        format!("[[{}]]", rows(INKALA, "0", " ").join("]\n [")),
     ] {
         assert_eq!(read(&text), [INKALA], "{text}");
         assert_eq!(read(&format!("{text}\n\n{text}")), [INKALA; 2], "{text}");
+    }
+}
+
+#[test]
+fn labels_are_no_part_of_a_grid() {
+    let open_end = INKALA.replace("68", "6.").replacen('8', ".", 1);
+    for line in [INKALA, &open_end] {
+        for (blank, between) in [("", ","), ("0", ";"), (".", " "), (" ", " | ")] {
+            for labels in ["0 1 2 3 4 5 6 7 8", "1 2 3 4 5 6 7 8 9", "A B C D E F G H I"] {
+                let (header, rows) = (labels.replace(' ', between), rows(line, blank, between));
+                let labelled =
+                    labels.split(' ').zip(&rows).map(|(l, r)| format!("{l}{between}{r}"));
+                let labelled = Vec::from_iter(labelled).join("\n");
+                let both = format!("{between}{header}\n{labelled}");
+                for text in [format!("{header}\n{}", rows.join("\n")), labelled, both] {
+                    let framed: String = text.lines().map(|row| format!("| {row} |\n")).collect();
+                    let text = if blank == " " { framed } else { text };
+                    assert_eq!(read(&format!("{text}\n\n{text}")), [line; 2], "{text}");
+                }
+            }
+        }
+    }
+    let counting = format!("123456789{}", ".".repeat(72));
+    assert_eq!(read(&rows(&counting, "0", ",").join("\n")), [counting]);
+}
+
+#[test]
+fn json_holds_puzzles_in_any_nesting() {
+    let arrays = format!("[[{}]]", rows(INKALA, "0", ",").join("],["));
+    let strings = format!("{:?}", rows(INKALA, ".", ""));
+    let flat = format!("[{}]", rows(INKALA, "null", ",").join(","));
+    let broken_up = format!("{:?}", rows(INKALA, "0", "").join("\n"));
+    let solution = format!("{:?}", "123456789".repeat(9));
+    for puzzle in [format!("{INKALA:?}"), arrays, strings, flat, broken_up] {
+        let id = "550e8400-e29b-41d4-a716-446655440000";
+        let record = format!(r#"{{"id": "{id}", "solution": {solution}, "p": {puzzle}}}"#);
+        for (text, count) in [
+            (puzzle.clone(), 1),
+            (format!("[{puzzle}, {puzzle}, {puzzle}]"), 3),
+            (format!(r#"{{"level": 9, "all": [{record}, {record}]}}"#), 2),
+            (format!("{record}\n{record}"), 2),
+        ] {
+            assert_eq!(read(&text), vec![INKALA; count], "{text}");
+            assert_eq!(read(&text.replace(',', ",\n")), vec![INKALA; count], "{text}");
+        }
+    }
+    let found = read(&format!("[\n{INKALA:?},\n{:?}\n]", &INKALA[..40]));
+    assert!(found[1].starts_with("line 3: the line has 40 cells"), "{found:?}");
+    assert!(read(&format!("{{\n\"a\": {INKALA:?},\n}}"))[0].starts_with("line 3: the JSON is not"));
+}
+
+#[test]
+fn a_saved_game_of_opensudoku_gives_its_givens() {
+    for (version, notes) in [(1, "1,2,|"), (2, "3||"), (4, "3|0|")] {
+        let cell = |symbol| {
+            if symbol == '.' { format!("5|{notes}1|") } else { format!("{symbol}|{notes}0|") }
+        };
+        let cells: String = INKALA.chars().map(cell).collect();
+        let game = format!("<opensudoku><game data='version: {version}&#10;{cells}'/>");
+        assert_eq!(read(&game), [INKALA, "line 1: the file is cut off"]);
     }
 }
 
@@ -142,6 +223,11 @@ fn a_bad_puzzle_is_named_and_the_others_are_read() {
     for (bad, message) in [
         (INKALA[1..].to_owned(), "line 3: the line has 80 cells, but a 9 x 9 puzzle has 81"),
         (format!("{INKALA}."), "line 3: the line has 82 cells"),
+        ("4,00E+80;4,76E+80".to_owned(), "line 3: a spreadsheet has turned"),
+        (grid.replacen("8..", "8ab", 1), "line 3: r1c2 holds \"a\""),
+        (grid.replace(".9....4..", ".9.ab.4.."), "line 11: r9c4 holds \"a\""),
+        (grid.replace('.', "?"), "line 3: r1c2 holds \"?\""),
+        (format!("{}\n{grid}", &grid[..8]), "line 3: the grid has 10 rows"),
         ("12345".to_owned(), "line 3: the line has 5 cells"),
         (format!("{},{}", &INKALA[2..], "123456789".repeat(9)), "line 3: the line has 79 cells"),
         (INKALA.replace("36", "3z"), "line 3: r2c4 holds \"z\""),

@@ -28,6 +28,7 @@ files=$scratch/files
 "$RELSIEVE" convert instances/sudoku/inkala2012.txt --to xcsp3 >"$files/sudoku.xml"
 "$RELSIEVE" convert instances/cover/queens-8.dlx --to xcsp3 >"$files/queens.xml"
 "$RELSIEVE" convert crates/instances/tests/instances/samples/version-2.xml --to xcsp3 >"$files/version-2.xml"
+"$RELSIEVE" convert crates/cli/tests/inputs/el-matrix-wide.xml --to xcsp3 >"$files/matrix.xml"
 cp instances/three-tables.xml "$files"
 cp crates/cli/tests/edge/{count-free-variables,table-linked-columns}.xml "$files"
 for file in "$files"/*.xml; do
@@ -37,6 +38,16 @@ for file in "$files"/*.xml; do
   if ! grep -q '^v ' "$scratch/answer" || ! grep -q '^OK' "$scratch/verdict"; then
     cat "$scratch/answer" "$scratch/verdict"
     echo "The checker does not accept the answer for ${file##*/}." >&2
+    exit 1
+  fi
+done
+
+# ACE must load the shipped files as they are, and an export with an index outside its matrix.
+for pair in instances/three-tables.xml:2 instances/dubois-15.xml:0 "$files/matrix.xml:4"; do
+  java -jar "${jars[0]}" "${pair%:*}" -s=all >"$scratch/answer" 2>&1 || true
+  if ! grep -qE "FOUND SOLUTIONS ${pair##*:}\b" "$scratch/answer"; then
+    cat "$scratch/answer"
+    echo "ACE does not find ${pair##*:} solutions of ${pair%:*}." >&2
     exit 1
   fi
 done

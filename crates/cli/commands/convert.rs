@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use relsieve_instances::{Encoding, Target};
+use relsieve_solver::Level;
 
 use crate::input::{Reading, before};
 
@@ -20,13 +21,17 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = crate::text::one_of(&Target::ALL))]
     to: Target,
     /// Add tables and variables, so that arc consistency prunes as this level does: r1:M or rstar:M
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "L", value_parser = encoding)]
     encode: Option<Encoding>,
     /// Fail after T seconds
     #[arg(long, value_name = "T", value_parser = crate::text::seconds)]
     timeout: Option<Duration>,
     #[command(flatten)]
     reading: Reading,
+}
+
+fn encoding(name: &str) -> Result<Encoding, String> {
+    Encoding::try_from(&name.parse::<Level>().map_err(|error| error.to_string())?)
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -42,8 +42,10 @@ impl Task for Args {
         let seconds = job.started.elapsed().as_secs_f64();
         let closure =
             job.model.as_ref().zip(solver.as_ref()).filter(|_| status == Status::Consistent);
+        let coverage = solver.as_ref().and_then(Solver::coverage);
         if !self.enforcing.json {
             writeln!(out, "{}: {} is {}", job.name.escape_debug(), self.level, verdict(status))?;
+            coverage.iter().try_for_each(|coverage| writeln!(out, "{coverage}"))?;
             if let Some((model, solver)) = closure
                 && !print_closure(job, model, solver, out)?
             {
@@ -55,6 +57,9 @@ impl Task for Args {
         // its status last.
         let (name, level) = (json!(job.name), json!(self.level.to_string()));
         write!(out, r#"{{"instance":{name},"level":{level}"#)?;
+        if let Some(coverage) = coverage {
+            write!(out, r#","coverage":{}"#, json!(coverage))?;
+        }
         let mut status = status;
         if let Some((model, solver)) = closure
             && !write_closure(job, model, solver, out)?

@@ -23,7 +23,7 @@ pub fn run_words<'w>(words: impl IntoIterator<Item = &'w str>, input: impl AsRef
     finish(Command::new(BINARY).args(words).write_stdin(input.as_ref()))
 }
 
-pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+pub fn run(arguments: &str, input: &str) -> Ran {
     run_words(arguments.split(' '), input)
 }
 

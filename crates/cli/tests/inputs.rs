@@ -117,6 +117,9 @@ fn every_input_has_its_right_result() {
                 let mut colours = export.split_whitespace().filter_map(|word| word.split_once(':'));
                 assert!(colours.all(|(_, colour)| colour.len() == 1), "{export}");
             }
+            "domain-as.xml" => assert_eq!(case.field("solutions"), json!([6])),
+            "v2-weightedsum.xml" => assert_eq!(case.field("solutions"), json!([3])),
+            "el-matrix-wide.xml" => assert!(!case.export_with(4).contains("div(")),
             "wide-domains.xml" => assert_eq!(case.field("status"), json!(["unknown"])),
             "sum100000.xml" => case.fails_with("too long to list its tuples"),
             _ => panic!("{file} has no check"),

@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
 
-use crate::binary::{Ran, json_lines, run, said};
+use crate::binary::{Ran, json_lines, run_words, said};
 
 fn mines(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
-    run(&format!("mines {arguments}"), input)
+    run_words(["mines"].into_iter().chain(arguments.split(' ')), input)
 }
 
 fn records(arguments: &str, input: &str) -> Vec<Value> {

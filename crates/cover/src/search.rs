@@ -1,5 +1,7 @@
 //! Knuth's Algorithm X: always cover the first item that has the fewest options left.
 
+use relsieve_kernel::tuned;
+
 use crate::matrix::{Matrix, Smallest};
 use crate::method::{Clue, Limits, Method, Outcome, Visitor};
 
@@ -104,35 +106,11 @@ impl<M: Matrix> Search<M> {
     }
 }
 
-/// The same loop, which the compiler vectorises for each instruction set.
-#[cfg(target_arch = "x86_64")]
-impl<M: Matrix> Search<M> {
-    #[target_feature(enable = "avx512bw,avx512vl,avx512bitalg,avx512vpopcntdq,bmi1,popcnt")]
-    fn explore_avx512(&mut self, clues: &[Clue], limits: &Limits, visit: Visitor) -> Outcome {
-        self.explore(clues, limits, visit)
-    }
-
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
-    fn explore_avx2(&mut self, clues: &[Clue], limits: &Limits, visit: Visitor) -> Outcome {
-        self.explore(clues, limits, visit)
-    }
-}
-
 impl<M: Matrix + Send> Method for Search<M> {
     fn run(&mut self, clues: &[Clue], limits: &Limits, visit: Visitor) -> Outcome {
-        #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("popcnt") {
-                let counts_bits = has!("avx512bitalg") && has!("avx512vpopcntdq");
-                if counts_bits && has!("avx512bw") && has!("avx512vl") {
-                    // SAFETY: the processor has every feature that the function is compiled for.
-                    return unsafe { self.explore_avx512(clues, limits, visit) };
-                }
-                // SAFETY: as above.
-                return unsafe { self.explore_avx2(clues, limits, visit) };
-            }
-        }
-        self.explore(clues, limits, visit)
+        tuned(
+            #[inline(always)]
+            || self.explore(clues, limits, visit),
+        )
     }
 }

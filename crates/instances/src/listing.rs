@@ -120,11 +120,12 @@ fn list_stream(
 }
 
 fn unrecognised(name: &str, bytes: &[u8]) -> Error {
-    let text = decode(&bytes[..bytes.len().min(4096)]);
+    const INSPECTED: usize = 1 << 16;
+    let text = decode(&bytes[..bytes.len().min(INSPECTED)]);
     let is_cell = |c: char| c.is_ascii_digit() || c == '.';
-    let marks = || text.chars().filter(|c| !c.is_whitespace());
+    let marks = || text.chars().filter(|&c| !c.is_whitespace() && !",;|+-\"[]".contains(c));
     let advice = "name its format with --input-format xcsp, cnf, sudoku, mines or dlx";
-    let cause = if marks().next().is_none() {
+    let cause = if text.trim().is_empty() {
         "it is empty".to_owned()
     } else if 2 * marks().filter(|&c| is_cell(c)).count() > marks().count()
         && let Some(Err(fault)) = relsieve_sudoku::Reader::new(text.as_bytes()).next()

@@ -124,6 +124,26 @@ fn columns_can_be_named_by_title_or_by_number() {
 }
 
 #[test]
+fn any_damaged_log_is_read_or_gets_one_of_its_lines() {
+    let logs = [
+        "from,to,date,time\na,b,3.3.2025,9:00 pm\nb,c,1.1.0000,0:00+14",
+        "1,a,b,2025-12-31T23:00:01.5-09:30\n2,b,c,3rd May 2025 1:00Z",
+    ];
+    let mut random = relsieve_testkit::Random::new(1);
+    for round in 0..10_000 {
+        let mut log: Vec<_> = logs[round % 2].split_inclusive(|_| true).collect();
+        for _ in 0..random.count(1..=3) {
+            let at = random.count(0..=log.len() - 1);
+            log[at] =
+                random.pick(&["", ",", "\n", "\"", ":", ".", "-", "+", "99", "0", "é", " ", "#"]);
+        }
+        let log = log.concat();
+        let line = dated().read(Channel::Text, &log).err().map_or(1, |error| error.line);
+        assert!((1..=log.split('\n').count()).contains(&line), "{log}");
+    }
+}
+
+#[test]
 fn an_empty_log_has_no_one_in_it() {
     for log in ["", "\n\n", "caller,callee,date\n"] {
         let mut contacts = dated();

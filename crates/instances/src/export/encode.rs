@@ -3,7 +3,6 @@
 //! They share no code with the engine, so a solver that runs one is a check on the level.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::str::FromStr;
 
 use indexmap::{IndexMap, IndexSet};
 use relsieve_model::{Constraint, Model, Polarity, Relation, Value, VarId};
@@ -17,7 +16,7 @@ const MAX_COMBINATIONS: usize = 3_000_000;
 /// The most rows that are tried in all joins together.
 const MAX_JOIN_STEPS: usize = 200_000_000;
 
-/// A level that can be encoded. It is parsed from the level's name.
+/// A level that can be encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
     /// `r1:M`: the join of each combination is one more table.
@@ -27,15 +26,14 @@ pub enum Encoding {
     RStar(usize),
 }
 
-impl FromStr for Encoding {
-    type Err = String;
+impl TryFrom<&Level> for Encoding {
+    type Error = String;
 
-    fn from_str(name: &str) -> Result<Self, String> {
-        let level = name.parse::<Level>().map_err(|error| error.to_string())?.to_string();
-        match level.split_once(':').map(|(family, m)| (family, m.parse())) {
-            Some(("r1", Ok(m))) => Ok(Self::R1(m)),
-            Some(("rstar", Ok(m))) => Ok(Self::RStar(m)),
-            None if level == "gac" => Ok(Self::R1(1)),
+    fn try_from(level: &Level) -> Result<Self, String> {
+        match (level.parameters_as("r1:{m}"), level.parameters_as("rstar:{m}")) {
+            (Some(&[m]), _) => Ok(Self::R1(m)),
+            (_, Some(&[m])) => Ok(Self::RStar(m)),
+            _ if *level == Level::gac() => Ok(Self::R1(1)),
             _ => Err(format!("{level} has no encoding: gac, r1:M and rstar:M have")),
         }
     }

@@ -5,6 +5,10 @@ use relsieve_testkit::{Definition, Family, Order, State, Tree, show, solutions};
 
 use crate::{XCSP, instance_of, only, text_of};
 
+fn encoding(level: &str) -> Result<Encoding, String> {
+    Encoding::try_from(&level.parse::<Level>().unwrap())
+}
+
 #[test]
 fn arc_consistency_on_an_encoding_searches_the_tree_of_its_level() {
     let families = [
@@ -17,7 +21,7 @@ fn arc_consistency_on_an_encoding_searches_the_tree_of_its_level() {
     for (family, seeds) in families {
         for model in (0..seeds).map(|seed| family.network(seed)) {
             for level in ["r1:2", "r1:3", "rstar:2", "rstar:3"] {
-                let encoded = level.parse::<Encoding>().unwrap().apply(&model).unwrap();
+                let encoded = encoding(level).unwrap().apply(&model).unwrap();
                 let config = Config::new(Level::gac(), Search::Lex);
                 let found = relsieve_solver::Solver::new(&encoded, &config)
                     .unwrap()
@@ -35,7 +39,7 @@ fn arc_consistency_on_an_encoding_searches_the_tree_of_its_level() {
             }
         }
     }
-    assert!("sac".parse::<Encoding>().is_err());
+    assert!(encoding("sac").is_err());
 }
 
 #[test]

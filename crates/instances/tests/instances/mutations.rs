@@ -33,7 +33,16 @@ fn mutate(sample: &[u8], random: &mut Random) -> Vec<u8> {
 fn damage_is_an_error_and_never_a_panic() {
     let grid = SUDOKU.parse::<relsieve_sudoku::Puzzle>().unwrap().grid();
     let xcsp = [include_str!("samples/every-element.xml"), include_str!("samples/version-2.xml")];
-    let texts = xcsp.into_iter().chain([SUDOKU, &grid, MINES, DLX, CNF]).map(str::as_bytes);
+    let spaced = grid.replace('.', " ");
+    let puzzles = [
+        include_str!("../../../cli/tests/inputs/sheet-pandas-index.csv"),
+        include_str!("../../../cli/tests/inputs/json-board-one-line.json"),
+        include_str!("../../../cli/tests/inputs/export.opensudoku"),
+        &spaced,
+        "Title\n0,1,H\n0,1,H\n",
+    ];
+    let texts =
+        xcsp.into_iter().chain(puzzles).chain([SUDOKU, &grid, MINES, DLX, CNF]).map(str::as_bytes);
     let samples = texts.map(|text| (text, 4000)).chain(COMPRESSED.map(|bytes| (bytes, 200)));
     let load = |bytes: &[u8]| list_bytes("damaged", bytes, &Options::default())?[0].model();
     let mut random = Random::new(1);

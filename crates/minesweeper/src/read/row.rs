@@ -64,9 +64,9 @@ impl<'t> Line<'t> {
         self.text.contains(is_padding)
     }
 
-    /// How many spaces are before it.
+    /// How many spaces and empty fields are before it.
     pub fn indent(&self) -> usize {
-        self.whole.len() - self.whole.trim_start_matches(' ').len()
+        self.whole.chars().take_while(|&symbol| is_padding(symbol)).filter(|&c| c != '"').count()
     }
 
     /// Whether it starts or ends with an empty field. Bars at its ends are a frame, and tabs are
@@ -83,12 +83,20 @@ impl<'t> Line<'t> {
     }
 
     /// Whether it is as long as a row, and unlike words has few kinds of character that are no
-    /// cell. Another tool's row, such as `----`, is then reported, and not taken for a title.
+    /// cell. Or whether it has as many fields, and most are single. Another tool's row, such as
+    /// `----`, or one with a slip is then reported, and not taken for a title.
     pub fn could_be_row(&self, width: usize) -> bool {
         let mut others: Vec<_> = self.symbols().filter(|&symbol| mark(symbol).is_none()).collect();
         others.sort_unstable();
         others.dedup();
-        self.width() == width && (others.len() <= 2 || self.is_mostly_cells())
+        let fields: Vec<_> = match self.text.contains(SEPARATORS) {
+            true => self.text.split(SEPARATORS).collect(),
+            false => self.text.split_whitespace().collect(),
+        };
+        let cells = fields.iter().filter(|field| field.trim_matches(is_padding).len() == 1).count();
+        let has_cell = self.symbols().any(|symbol| mark(symbol).is_some());
+        (self.width() == width && (others.len() <= 2 || self.is_mostly_cells()))
+            || (fields.len() == width && 2 * cells >= width && has_cell && !self.is_rule(width))
     }
 
     /// Whether it is drawn across the grid, as `+---+---+` is.

@@ -119,8 +119,14 @@ fn plain_grid(lines: &[Line], options: &ReadOptions) -> Result<Position, ReadErr
         return Err(ReadError::new("no position: expected a header such as 9x9x10, then rows"));
     };
     let has_tabs = lines.iter().any(|line| line.text.contains('\t'));
+    // An empty field may stand for zeros or for hidden cells, unless both are written out.
+    let has = |tile| {
+        let rows = lines.iter().filter(|line| line.is_mostly_cells() && line.width() == width);
+        rows.flat_map(Line::symbols).any(|symbol| mark(symbol) == Some(Mark::Tile(tile)))
+    };
+    let may_be_cells = !(has(Tile::Open(0)) && has(Tile::Hidden));
     let is_row = |line: &Line| match line.text {
-        "" => has_tabs || line.has_empty_end(),
+        "" => may_be_cells && (has_tabs || line.has_empty_end()),
         _ => line.is_mostly_cells() || line.could_be_row(width) || numbers(line).is_some(),
     };
     let first = lines.iter().position(is_row).unwrap_or_default();
@@ -128,7 +134,7 @@ fn plain_grid(lines: &[Line], options: &ReadOptions) -> Result<Position, ReadErr
     let is_kept = |line: &&Line| is_row(line) || !(line.text.is_empty() || line.is_rule(width));
     let rows: Vec<_> = lines.iter().filter(is_kept).copied().collect();
 
-    let (top, last) = (&rows[0], &rows[rows.len() - 1]);
+    let (top, last) = (&rows[0], rows.iter().rfind(|row| row.width() > 0).unwrap_or(&rows[0]));
     if let Some(numbers) = numbers(top).filter(|numbers| numbers.len() > 1 && rows.len() > 1) {
         let size = [width, rows.len() - 1];
         let is_size =
@@ -145,11 +151,13 @@ fn plain_grid(lines: &[Line], options: &ReadOptions) -> Result<Position, ReadErr
     }
     for row in &rows {
         cells(row, width)?;
-        if row.has_empty_end() || row.indent() != last.indent() {
+        if (may_be_cells && row.has_empty_end()) || row.indent() != last.indent() {
             return fault(row, &format!("{BLANK}; or add a WxHxM header"));
         }
     }
-    let bands: Vec<_> = lines.chunk_by(|above, below| above.number + 1 == below.number).collect();
+    let bands: Vec<_> = lines
+        .chunk_by(|above, below| above.number + 1 == below.number && !below.text.is_empty())
+        .collect();
     if bands.len() > 1 && bands.iter().all(|band| band.len() >= width.clamp(2, SMALLEST_BOARD)) {
         let cause = "empty lines split the grid: remove them, or give each position a WxHxM header";
         return fault(&bands[1][0], cause);

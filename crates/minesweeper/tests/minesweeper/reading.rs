@@ -50,6 +50,7 @@ fn a_plain_grid_has_no_mine_count_unless_one_is_given() {
         CLEAN
     );
     assert_eq!(plain("Title\n=======\n01##\n01##\n\n012#\n"), plain(grid));
+    assert_eq!(plain("Title,,,,\n,,,,\n0,1,#,#,\n0,1,#,#,\n0,1,2,#,\n,,,,\n"), plain(grid));
     assert_eq!(plain("1x2x1\n11211\n"), "1H2H1\n11211\n");
 }
 
@@ -69,6 +70,7 @@ fn bad_text_gets_its_line_and_cause() {
         ("3x1x1\n19H\n", "line 2: '9' is not a cell"),
         ("1HZH\n1HHH\n", "line 1: 'Z' is not a cell"),
         ("H1  1H\n", "line 1: a cell is blank"),
+        ("NaN,1,H,H\n0,1,H,H\n", "line 1: 'N' is not a cell"),
         ("____\n1111\nHHHH\n", "line 1: '_' is not a cell"),
         ("HHHH\n1111\nUUUU\n", "line 3: 'U' is not a cell"),
         ("H\tH\n1\t1\n\t\n", "line 3: a cell is blank"),

@@ -6,7 +6,7 @@
 use std::mem::take;
 
 use super::entry::Queue;
-use super::layout::{self, side_of};
+use super::layout::{self, column_labels, side_of};
 use super::row::Row;
 use crate::Shape;
 
@@ -52,7 +52,8 @@ impl Rows {
         if paragraph.is_empty() {
             return;
         }
-        let alone = if bands.is_empty() { None } else { layout::read(paragraph) };
+        let is_header = matches!(bands, [row] if column_labels(row) == Some(paragraph.len()));
+        let alone = if bands.is_empty() || is_header { None } else { layout::read(paragraph) };
         if let Some(found) = alone.filter(|found| !found.is_empty()) {
             self.rows.truncate(self.paragraph_start);
             self.give_up(queue);

@@ -106,7 +106,7 @@ fn is_caption(row: &Row, side: usize) -> bool {
 }
 
 /// How many columns a row labels.
-fn column_labels(row: &Row) -> Option<usize> {
+pub fn column_labels(row: &Row) -> Option<usize> {
     let labels = row.cells[..row.filled()].iter().map(String::as_str).skip_while(|c| c.is_empty());
     are_labels(labels.clone()).then(|| labels.count())
 }
@@ -127,19 +127,21 @@ impl Layout {
         let labels = column_labels(rows.first()?).unwrap_or(0);
         let has_corner = labels > 0 && rows[0].cells[0].is_empty();
         let plain = side_of(rows, 0);
+        let is_square = |side: usize| side.isqrt().pow(2) == side;
         // The first row may well be 1 to 9, so it is taken for labels only if it is one too many.
         let choices = [
             (labels, 1, 1),
             (labels.saturating_sub(1), 1, 1),
             (if has_corner { 0 } else { labels }, 1, 0),
+            (if is_square(plain - 1) && rows.len() == plain { plain - 1 } else { 0 }, 1, 1),
             (side_of(rows, 1), 0, 1),
-            (if has_corner && labels.isqrt().pow(2) == labels { 0 } else { plain }, 0, 0),
+            (if has_corner && is_square(labels) { 0 } else { plain }, 0, 0),
         ];
         choices.into_iter().find_map(|(side, top, left)| {
             let layout = Self { shape: Shape::with_side(side)?, top, left };
             let fits = |grid: &[&Row]| {
                 grid.len() == top + side
-                    && (top == 0 || column_labels(grid[0]) == Some(labels))
+                    && (top == 0 || column_labels(grid[0]).unwrap_or(0) == labels)
                     && (left == 0 || are_labels(grid[top..].iter().map(|row| &*row.cells[0])))
             };
             rows.chunks(top + side).all(fits).then_some(layout)

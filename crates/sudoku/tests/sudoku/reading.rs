@@ -113,6 +113,9 @@ fn labels_are_no_part_of_a_grid() {
                     labels.split(' ').zip(&rows).map(|(l, r)| format!("{l}{between}{r}"));
                 let labelled = Vec::from_iter(labelled).join("\n");
                 let both = format!("{between}{header}\n{labelled}");
+                if blank != " " {
+                    assert_eq!(read(&both.replacen('\n', "\n\n", 1)), [line]);
+                }
                 for text in [format!("{header}\n{}", rows.join("\n")), labelled, both] {
                     let framed: String = text.lines().map(|row| format!("| {row} |\n")).collect();
                     let text = if blank == " " { framed } else { text };
@@ -121,6 +124,8 @@ fn labels_are_no_part_of_a_grid() {
             }
         }
     }
+    let numbered = (1..).zip(rows(INKALA, "0", ",")).map(|(label, row)| format!("\n{label},{row}"));
+    assert_eq!(read(&numbered.fold(",1,2,3,4,6,6,7,8,9".to_owned(), |a, b| a + &b)), [INKALA]);
     let counting = format!("123456789{}", ".".repeat(72));
     assert_eq!(read(&rows(&counting, "0", ",").join("\n")), [counting]);
 }

@@ -45,7 +45,7 @@ done
 # ACE must load the shipped files as they are, and an export with an index outside its matrix.
 for pair in instances/three-tables.xml:2 instances/dubois-15.xml:0 "$files/matrix.xml:4"; do
   java -jar "${jars[0]}" "${pair%:*}" -s=all >"$scratch/answer" 2>&1 || true
-  if ! grep -qE "FOUND SOLUTIONS ${pair##*:}\b" "$scratch/answer"; then
+  if ! grep -q "FOUND SOLUTIONS.* ${pair##*:}\$" "$scratch/answer"; then
     cat "$scratch/answer"
     echo "ACE does not find ${pair##*:} solutions of ${pair%:*}." >&2
     exit 1

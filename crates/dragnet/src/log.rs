@@ -74,6 +74,10 @@ pub(crate) fn for_each_contact(
             let role = if sender.is_empty() { "sender" } else { "receiver" };
             return Err(format!("the {role} is missing"));
         }
+        // Two names whose odd letters were both lost would be one person.
+        if [sender, receiver].iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err("a name is not valid text: save the log as UTF-8".to_owned());
+        }
         if filled(row).any(|column| column >= columns.width) {
             return Err(format!("expected {} cells, found {}", columns.width, row.len()));
         }

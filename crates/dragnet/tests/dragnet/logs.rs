@@ -74,6 +74,7 @@ fn a_bad_log_gets_its_line_and_cause() {
         ("a;b;2.3.2025\nb,c,2.3.2025\nb,d,2.3.2025", 1, "other separators"),
         ("from,to,date\na,b,2.3.2025\nto,from,date\nb,c,2.3.2025", 3, "another header"),
         ("from,to,date,text\na,b,2.3.2025,\"hi\nb,c,2.3.2025,ok", 2, "quotation mark"),
+        ("a,M\u{fffd}ller,2.3.2025", 1, "UTF-8"),
         ("a,b,2.3.2025 25:00", 1, "not a time of day"),
         ("a,b,2.3.2025,12:30", 1, "--time-column"),
         ("a,b,2.3.2025,3.3.2025", 1, "--date-column"),

@@ -25,7 +25,7 @@ const TITLES: [(Role, &str); 5] = [
         Role::Receiver,
         "to,receiver,recipient,callee,called,textee,texted,addressee,target,destination,dest,dst,\
          dialed,dialled,receiving,terminating,sent to,called to,delivered to,received by,b party,\
-         b number,an,wen,wem,empfänger,empfaenger,angerufener,destinataire,destinatario,ontvanger",
+         b number,an,nach,wen,wem,empfänger,empfaenger,angerufener,destinataire,destinatario,ontvanger",
     ),
     (
         Role::Date,

@@ -58,7 +58,12 @@ impl Line {
         if !puzzles.is_empty() {
             return Self::Puzzles(puzzles);
         }
-        let row = Row::split(number, text);
+        let mut row = Row::split(number, text);
+        // A name may come before the cells of a whole puzzle, as in `board = [[4, 0, ...`.
+        let name = row.cells.iter().take_while(|cell| !cell.bytes().all(is_cell_symbol)).count();
+        if row.cells.len() == name + 81 {
+            row.cells.drain(..name);
+        }
         let is_long = row.filled() > Shape::MAX_SIDE + 1 || row.cells.len() >= 36;
         if row.filled() == 0 && (row.cells.len() < NARROWEST || is_long) {
             return Self::Gap;
@@ -156,6 +161,15 @@ pub fn is_small_puzzle(mut symbols: impl ExactSizeIterator<Item = u8>) -> bool {
 fn is_row(text: &str, row: &Row) -> bool {
     let is_date = |word: &str| word.split(['-', '/']).map(str::len).eq([4, 2, 2]);
     if row.cells.len() < NARROWEST || words(text).any(is_date) {
+        return false;
+    }
+    let is_short_name = row.cells.len() < 6
+        && words(text).any(|word| {
+            word.len() > 1
+                && word.contains(char::is_alphabetic)
+                && !word.bytes().all(is_cell_symbol)
+        });
+    if is_short_name {
         return false;
     }
     let has_label = row.cells.len() > NARROWEST && label(&row.cells[0]).is_some();

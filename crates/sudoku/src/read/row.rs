@@ -68,16 +68,19 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| is_separator(c) || is_drawing(c)).filter(|word| !word.is_empty())
 }
 
-/// Data frames write a column that has empty fields as decimals, such as `6.0`.
+/// Data frames and NumPy write whole numbers as `6.0`, `6.` or `6.000e+00`.
 pub fn without_zero_decimals(word: &str) -> &str {
-    word.strip_suffix(".0").filter(|whole| whole.parse::<i8>().is_ok()).unwrap_or(word)
+    let Some((whole, decimals)) = word.split_once('.') else { return word };
+    let is_zero = decimals.trim_end_matches("e+00").bytes().all(|digit| digit == b'0');
+    if is_zero && whole.parse::<i8>().is_ok() { whole } else { word }
 }
 
 /// The fields of a spreadsheet's row.
 fn fields(text: &str) -> Option<Vec<String>> {
     let is_cell = |(at, field): (usize, &str)| {
         let most_words = if at == 0 && field.contains(char::is_alphabetic) { 2 } else { 1 };
-        words(field).count() <= most_words && words(field).map(str::len).sum::<usize>() <= 9
+        words(field).count() <= most_words
+            && words(field).map(without_zero_decimals).map(str::len).sum::<usize>() <= 9
     };
     let splits =
         |&at: &char| text.split(at).count() >= NARROWEST && text.split(at).enumerate().all(is_cell);

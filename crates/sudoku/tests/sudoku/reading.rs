@@ -53,6 +53,8 @@ fn line_form_is_found_among_what_surrounds_it() {
         rows(INKALA, ".", "").join(" "),
         rows(INKALA, "0", ",").join(","),
         rows(INKALA, "", ",").join(","),
+        format!("board = [[{}]]", rows(INKALA, "0", ", ").join("], [")),
+        format!("A100\n{INKALA}"),
     ] {
         assert_eq!(read(&text), [INKALA], "{text}");
         assert!(looks_like_sudoku(&text));
@@ -82,6 +84,8 @@ fn grids_are_read_however_they_are_laid_out() {
         format!("[[{}]]", rows(INKALA, "0", ", ").join("],\n [")),
         rows(INKALA, "", ",").join("\n").replace('7', "7.0"),
         trimmed.join("\n"),
+        format!("No. 12\n{}", bare.join("\n")),
+        rows(INKALA, "0", ".000000e+00,").join("\n"),
         rows(INKALA, "NA", ",").join("\n"),
         format!("28.06.2012\n{}", bare.join("\n")),
         rows(INKALA, "-", "")

@@ -96,6 +96,7 @@ results() {
 
 submit 4 --hold --job-name=mine
 submit 0
+SQUEUE_STATES=RUNNING SQUEUE_NAMES=other SQUEUE_FORMAT2=JobID submit 0
 job=$(squeue --noheader --name=mine --format=%F | sort -u)
 scancel "${job}_2"
 scontrol release "$job"

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use relsieve_instances::{Instance, Options as ReadOptions};
-use relsieve_lab::{Batch, Experiment, Goal, Grid, Limits, Plan, Store};
+use relsieve_lab::{Batch, Experiment, Goal, Grid, Limits, Member, Origin, Plan, Redo, Store};
 use relsieve_report::{Options, Report, Topic};
 use relsieve_solver::{Level, Search};
 
@@ -60,9 +60,15 @@ pub struct Args {
     /// Stop at the `root`, at the `first` solution, or after `all`
     #[arg(long, default_value = "first")]
     goal: Goal,
-    /// Seconds for each run
+    /// CPU seconds for each run
     #[arg(long, default_value_t = Limits::default().timeout, value_name = "T")]
     timeout: f64,
+    /// Stop each run at this many failures, a limit that is the same on every machine
+    #[arg(long, value_name = "N")]
+    max_failures: Option<u64>,
+    /// How often a short run is made again for its time; 0 if only the counts matter
+    #[arg(long, default_value_t = Experiment::REPEATS, value_name = "N")]
+    repeats: u32,
     /// MiB for each run
     #[arg(long, default_value_t = Limits::default().memory, value_name = "MIB")]
     memory: u64,
@@ -72,6 +78,9 @@ pub struct Args {
     /// Also save the runs, to resume them or to `report` on them
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Make saved runs again: crashes, other-builds, or both
+    #[arg(long, value_delimiter = ',', value_name = "WHICH", requires = "out")]
+    redo: Vec<Redo>,
     #[command(flatten)]
     showing: Showing,
     #[command(flatten)]
@@ -83,7 +92,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let limits = Limits {
         timeout: Limits::check_timeout(args.timeout).map_err(misuse)?,
         memory: Limits::check_memory(args.memory).map_err(misuse)?,
+        max_failures: args.max_failures.map(Limits::check_failures).transpose().map_err(misuse)?,
     };
+    let repeats = Experiment::check_repeats(args.repeats).map_err(misuse)?;
     let grid = Grid {
         levels: if args.levels.is_empty() { Level::defaults() } else { args.levels.concat() },
         algorithms: args.algorithms.clone(),
@@ -98,35 +109,43 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let options = args.showing.options(Options { topics, with_total: false, ..Options::default() });
     options.check(&Vec::from_iter(&setups)).map_err(|error| misuse(error.to_string()))?;
 
-    let mut instances = args.reading.list(&args.inputs)?;
-    if args.inputs.is_empty() {
-        instances = suite(&args.reading.options())?;
-    }
-    // A file that is named by itself has rows of its own.
-    let named: HashSet<_> = args.inputs.iter().map(|path| path.to_string_lossy()).collect();
-    for instance in instances.iter_mut().filter(|instance| named.contains(&*instance.name)) {
-        instance.family = instance.name.clone();
-    }
-
-    let plan = Plan::new(Experiment::new(instances, setups))?;
+    let members = match &args.inputs[..] {
+        [] => suite(&args.reading.options())?,
+        inputs => members(args.reading.list(inputs)?, inputs),
+    };
+    let origin = Origin::Command { inputs: args.inputs, options: args.reading.options() };
+    let plan = Plan::new(Experiment { members, setups, seeds: vec![0], repeats, origin })?;
     let store = args.out.map(Store::new);
-    let batch = Batch { jobs: args.jobs, keep_records: true, ..Batch::new(&plan, store.as_ref()) };
+    let batch = Batch {
+        jobs: args.jobs,
+        redo: &args.redo,
+        keep_records: true,
+        ..Batch::new(&plan, store.as_ref())
+    };
     let mut finished = execute(&batch)?;
     let archive = finished.take_archive(&plan);
-    if !archive.records.is_empty() {
+    if !archive.instances.is_empty() {
         args.showing.print(&Report::new(&archive, options)?)?;
     }
     anyhow::ensure!(!finished.made.contains_key("crash"), "a run crashed");
     Ok(status(&finished, finished.rejections.iter().chain(&finished.unreadable)))
 }
 
-fn suite(options: &ReadOptions) -> anyhow::Result<Vec<Instance>> {
-    let mut instances = Vec::new();
+/// A file that is named by itself has rows of its own.
+fn members(instances: Vec<Instance>, inputs: &[PathBuf]) -> Vec<Member> {
+    let named: HashSet<_> = inputs.iter().map(|path| path.to_string_lossy()).collect();
+    let member = |instance: Instance| match named.get(&*instance.name) {
+        Some(name) => Member::of_family(instance, name),
+        None => Member::listed(instance),
+    };
+    instances.into_iter().map(member).collect()
+}
+
+fn suite(options: &ReadOptions) -> anyhow::Result<Vec<Member>> {
+    let mut members = Vec::new();
     for &(family, (name, content)) in SUITE {
-        for mut instance in relsieve_instances::list_bytes(name, content.as_bytes(), options)? {
-            instance.family = family.into();
-            instances.push(instance);
-        }
+        let instances = relsieve_instances::list_bytes(name, content.as_bytes(), options)?;
+        members.extend(instances.into_iter().map(|instance| Member::of_family(instance, family)));
     }
-    Ok(instances)
+    Ok(members)
 }

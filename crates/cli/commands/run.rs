@@ -117,7 +117,7 @@ pub fn status<'a>(finished: &Finished, faults: impl Iterator<Item = &'a String>)
 }
 
 fn describe(batch: &Batch) -> anyhow::Result<()> {
-    let Plan { experiment, subjects, runs } = batch.plan;
+    let Plan { experiment, subjects, runs, .. } = batch.plan;
     let pending = batch.pending()?;
     let worst = batch.plan.worst_case(pending.iter().copied());
     let factors = [

@@ -3,8 +3,7 @@ use std::path::{Path, PathBuf};
 use relsieve_instances::Instance;
 use serde_json::{Map, Value};
 
-use crate::record::digest;
-use crate::{Error, Setup, file};
+use crate::Setup;
 
 /// Instances, setups and seeds. Each combination of the three is a run.
 #[derive(Debug)]
@@ -15,8 +14,45 @@ pub struct Experiment {
     pub setups: Vec<Setup>,
     /// The seeds of the search.
     pub seeds: Vec<u64>,
-    /// The absolute path of its file, if it has one.
-    pub file: Option<PathBuf>,
+    /// How often a short run is made again for its time.
+    pub repeats: u32,
+    /// What tells it from other experiments.
+    pub origin: Origin,
+}
+
+impl Experiment {
+    /// The default of [`Experiment::repeats`].
+    pub const REPEATS: u32 = 5;
+
+    /// Accepts no repeats, or enough to have a median and a spread.
+    pub fn check_repeats(repeats: u32) -> Result<u32, String> {
+        let usable = matches!(repeats, 0 | 3..=1000);
+        usable.then_some(repeats).ok_or("the repeats must be 0, or from 3 to 1000".into())
+    }
+}
+
+/// Where an experiment was written down.
+#[derive(Debug)]
+pub enum Origin {
+    /// In the file with this absolute path.
+    File(PathBuf),
+    /// On a command line.
+    Command {
+        /// The files and folders that it names.
+        inputs: Vec<PathBuf>,
+        /// How it reads them.
+        options: relsieve_instances::Options,
+    },
+}
+
+impl Origin {
+    /// The folder that its paths are relative to.
+    pub(crate) fn folder(&self) -> &Path {
+        match self {
+            Self::File(file) => file.parent().unwrap_or(file),
+            Self::Command { .. } => Path::new("."),
+        }
+    }
 }
 
 /// An instance of an experiment.
@@ -26,34 +62,23 @@ pub struct Member {
     pub instance: Instance,
     /// The values that swept parameters had when it was generated.
     pub parameters: Map<String, Value>,
+    /// The folder or the collection that its family is named after, unless the user named it.
+    pub home: Option<PathBuf>,
 }
 
-impl From<Instance> for Member {
-    fn from(instance: Instance) -> Self {
-        Self { instance, parameters: Map::new() }
-    }
-}
-
-impl Experiment {
-    /// Each setup on each instance, with seed 0.
-    pub fn new(instances: Vec<Instance>, setups: Vec<Setup>) -> Self {
-        let members = instances.into_iter().map(Member::from).collect();
-        Self { members, setups, seeds: vec![0], file: None }
+impl Member {
+    /// An instance of the family with this name.
+    pub fn of_family(mut instance: Instance, family: &str) -> Self {
+        instance.family = family.to_owned();
+        Self { instance, parameters: Map::new(), home: None }
     }
 
-    /// Reads an experiment file, and finds its instances.
-    pub fn load(path: &Path) -> Result<Self, Error> {
-        file::load(path)
-    }
-
-    /// The folder that its paths are relative to.
-    pub(crate) fn folder(&self) -> &Path {
-        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new("."))
-    }
-
-    /// Tells its files in a results folder from those of other experiments.
-    pub(crate) fn key(&self) -> String {
-        let name = self.file.as_deref().and_then(Path::file_name).unwrap_or_default();
-        digest(name.as_encoded_bytes())[..12].to_owned()
+    /// An instance as it was listed from a path: its family is its collection, or else its folder.
+    pub fn listed(instance: Instance) -> Self {
+        let numbered = instance.name.rsplit_once('#').filter(|(_, n)| n.parse::<u64>().is_ok());
+        let path = Path::new(&instance.name);
+        let folder = path.parent().filter(|folder| folder.file_name().is_some());
+        let home = numbered.map(|(file, _)| Path::new(file)).or(folder).unwrap_or(path).to_owned();
+        Self { instance, parameters: Map::new(), home: Some(home) }
     }
 }

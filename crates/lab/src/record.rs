@@ -1,13 +1,21 @@
 use std::fmt;
 
-use relsieve_solver::Work;
+use relsieve_solver::{Coverage, Work};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Setup;
+use crate::{Closure, Setup};
 
 /// The version of the stored formats: experiment files, records and manifests.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
+
+/// Refuses what a later release has stored.
+pub(crate) fn check_format(format: u32) -> Result<(), String> {
+    if format > FORMAT {
+        return Err(format!("format {format} needs a later relsieve; this one reads {FORMAT}"));
+    }
+    Ok(())
+}
 
 /// All that is known of one run. It is stored as one flat line of JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,7 +45,7 @@ pub struct Record {
 /// An instance, as records name it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Subject {
-    /// Its name, unique within an experiment.
+    /// Its name.
     pub instance: String,
     /// The group that it is reported in.
     pub family: String,
@@ -46,6 +54,15 @@ pub struct Subject {
     /// The parameters that its generator was swept over.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub parameters: Map<String, Value>,
+    /// Whether its constraints on the same variables were merged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub merge_scopes: bool,
+}
+
+/// Parameters as they follow a name, such as ` arity=3 model=cover`.
+pub fn spell<'a>(parameters: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    parameters.map(|(key, value)| format!(" {key}={}", plain(value))).collect()
 }
 
 /// How a run ended.
@@ -58,7 +75,7 @@ pub enum Outcome {
     Unsat,
     /// It was to stop at the root, and the closure there leaves the answer open.
     Consistent,
-    /// It ran out of time.
+    /// It reached its limit of time or of failures.
     #[default]
     Timeout,
     /// It ran out of memory.
@@ -87,7 +104,7 @@ impl fmt::Display for Outcome {
 pub struct Measures {
     /// How it ended.
     pub outcome: Outcome,
-    /// The cause of a refusal or a crash.
+    /// The cause of a refusal or a crash, or what else a reader must know of the outcome.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     /// Solutions found.
@@ -98,12 +115,33 @@ pub struct Measures {
     pub failures: Option<u64>,
     /// Work that does not depend on the machine.
     pub work: Option<Work>,
+    /// How many constraints got the level, if that is one on the constraints that fit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
     /// The closure at the root, if it was reached.
     pub root: Option<Root>,
     /// CPU seconds of set-up, propagation and search.
     pub seconds: f64,
+    /// How sure `seconds` is, if the run was timed more than once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
     /// CPU seconds spent reading the instance.
     pub read_seconds: f64,
+}
+
+/// The repeats of a short run, whose median is its time.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Timing {
+    /// How many were timed.
+    pub repeats: u32,
+    /// The distance between the quartiles of their times, as a share of the median.
+    pub noise: f64,
+}
+
+impl Timing {
+    /// Below this many seconds a run is short: cold caches and the state of the heap would
+    /// decide too much of a single timing.
+    pub const SHORT: f64 = 0.5;
 }
 
 /// The closure at the root. After a wipe-out nothing is left.
@@ -115,6 +153,9 @@ pub struct Root {
     pub values: u64,
     /// A hash of the domains left.
     pub domains: String,
+    /// The values left. Records of format 1 have only the hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closure: Option<Closure>,
     /// Tuples that `gac` leaves, unless they are too many to count.
     pub gac_tuples: Option<u64>,
     /// Tuples left, unless they are too many to count.
@@ -133,6 +174,18 @@ impl Root {
     pub fn tuples_removed(&self) -> Option<u64> {
         Some(self.gac_tuples?.saturating_sub(self.tuples?))
     }
+
+    /// Whether the records show a value that is left here and removed in `other`.
+    pub fn exceeds(&self, other: &Self) -> bool {
+        match self.closure.as_ref().zip(other.closure.as_ref()) {
+            Some((ours, theirs)) if self.declared_values == other.declared_values => {
+                !ours.is_within(theirs)
+            }
+            // A subset of the same size is the same set, which the hashes show.
+            _ if self.values == other.values => self.domains != other.domains,
+            _ => self.values > other.values,
+        }
+    }
 }
 
 /// The program and the machine that made a record.
@@ -146,21 +199,4 @@ pub struct Provenance {
     pub host: String,
     /// Its processor and system.
     pub machine: String,
-}
-
-/// A short hash that is the same on every machine and in every release.
-pub(crate) fn digest(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
-}
-
-/// Compact JSON of plain data, which cannot fail.
-pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).expect("maps have text keys")
-}
-
-/// [`json`] and a line end, ready for a single write.
-pub(crate) fn json_line(value: &impl Serialize) -> Vec<u8> {
-    let mut line = json(value);
-    line.push(b'\n');
-    line
 }

@@ -1,6 +1,5 @@
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -43,15 +42,18 @@ impl FromStr for Goal {
 /// What one run may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
-    /// Seconds on the wall clock, reading and set-up included.
+    /// CPU seconds, reading and set-up included.
     pub timeout: f64,
     /// Mebibytes.
     pub memory: u64,
+    /// Failures, a limit that is the same on every machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_failures: Option<u64>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { timeout: 60.0, memory: 4096 }
+        Self { timeout: 60.0, memory: 4096, max_failures: None }
     }
 }
 
@@ -71,8 +73,9 @@ impl Limits {
         usable.then_some(mebibytes).ok_or(cause.into())
     }
 
-    pub(crate) fn time(&self) -> Duration {
-        Duration::from_secs_f64(self.timeout)
+    /// Accepts a limit on failures that lets a search begin.
+    pub fn check_failures(failures: u64) -> Result<u64, String> {
+        (failures > 0).then_some(failures).ok_or("the limit on failures must be at least 1".into())
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -99,6 +102,9 @@ pub struct Setup {
     /// The program and arguments of an outside solver.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<Vec<String>>,
+    /// A hash of the files that make up the outside solver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
     /// How far the run goes.
     pub goal: Goal,
     /// What it may spend.
@@ -109,7 +115,8 @@ pub struct Setup {
 impl Setup {
     /// A level with its default algorithm and no search named.
     pub fn new(level: impl Into<String>, goal: Goal, limits: Limits) -> Self {
-        let level = level.into();
-        Self { level, algorithm: None, preprocess: None, search: None, command: None, goal, limits }
+        let (level, (algorithm, preprocess, search, command, program)) =
+            (level.into(), Default::default());
+        Self { level, algorithm, preprocess, search, command, program, goal, limits }
     }
 }

@@ -3,11 +3,16 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use crate::record::json_line;
-use crate::{Error, FORMAT, Record, Setup, Subject, system};
+use crate::encode::json_line;
+use crate::manifest::Manifest;
+use crate::record::check_format;
+use crate::{Error, FORMAT, Record, system};
+
+/// What stands before and after the key in a manifest's name.
+const MANIFEST: (&str, &str) = ("experiment-", ".json");
 
 /// A folder of results.
 ///
@@ -17,17 +22,6 @@ use crate::{Error, FORMAT, Record, Setup, Subject, system};
 pub struct Store {
     folder: PathBuf,
     journal: Mutex<Option<(PathBuf, File)>>,
-}
-
-/// What an experiment held when it last ran, which tells current records from stale ones.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Manifest {
-    pub format: u32,
-    /// Milliseconds since 1970.
-    pub written: u64,
-    pub setups: Vec<Setup>,
-    pub seeds: Vec<u64>,
-    pub instances: Vec<Subject>,
 }
 
 impl Store {
@@ -66,32 +60,41 @@ impl Store {
 
     /// The manifests, oldest first. One that is lost is written again by its experiment.
     pub(crate) fn manifests(&self) -> Result<Vec<Manifest>, Error> {
-        let mut manifests = Vec::new();
-        for path in self.files("experiment-", ".json")? {
-            let text = fs::read(&path).map_err(Error::at(&path))?;
-            let manifest = parse(&text, |manifest: &Manifest| manifest.format, &path, 1)?;
-            let cause = "the manifest is damaged: run its experiment again".into();
-            manifests.push(manifest.ok_or(Error::Line { path, line: 1, cause })?);
-        }
+        let paths = self.files(MANIFEST.0, MANIFEST.1)?;
+        let mut manifests =
+            paths.iter().map(|path| read_manifest(path)).collect::<Result<Vec<_>, _>>()?;
         manifests.sort_by_key(|manifest| manifest.written);
         Ok(manifests)
     }
 
-    pub(crate) fn save_manifest(&self, key: &str, manifest: &Manifest) -> Result<(), Error> {
-        self.replace(&format!("experiment-{key}.json"), &json_line(manifest)).map(drop)
+    /// Declares what an experiment holds now, in place of what it held before.
+    pub(crate) fn save_manifest(&self, mut manifest: Manifest) -> Result<(), Error> {
+        let path_of = |key: &str| self.path(&format!("{}{key}{}", MANIFEST.0, MANIFEST.1));
+        let mut outdated = Vec::new();
+        // A damaged manifest must not stop the batch that would write it again.
+        for path in self.files(MANIFEST.0, MANIFEST.1)? {
+            match read_manifest(&path) {
+                Ok(earlier) if earlier.key == manifest.key => manifest.inherit_columns(earlier),
+                Ok(earlier) if manifest.replaces(&earlier, &self.folder) => outdated.push(path),
+                _ => {}
+            }
+        }
+        self.replace(&path_of(&manifest.key)?, &json_line(&manifest))?;
+        // Another shard may have been quicker.
+        outdated.iter().for_each(|path| drop(fs::remove_file(path)));
+        Ok(())
     }
 
     /// Writes a whole file, so that readers see its old content or its new one.
-    pub(crate) fn replace(&self, name: &str, content: &[u8]) -> Result<PathBuf, Error> {
-        let (draft, path) = (self.path(&format!(".{}.tmp", unique()))?, self.path(name)?);
+    pub(crate) fn replace(&self, path: &Path, content: &[u8]) -> Result<(), Error> {
+        let draft = self.path(&format!(".{}.tmp", unique()))?;
         let write = || {
             let mut file = File::create(&draft)?;
             file.write_all(content)?;
             file.sync_all()?;
-            fs::rename(&draft, &path)
+            fs::rename(&draft, path)
         };
-        write().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(Error::at(&path))?;
-        Ok(path)
+        write().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(Error::at(path))
     }
 
     pub(crate) fn append(&self, record: &Record) -> Result<(), Error> {
@@ -127,9 +130,13 @@ impl Store {
     }
 
     /// The path of a file that is about to be written.
-    fn path(&self, name: &str) -> Result<PathBuf, Error> {
-        fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
+    pub(crate) fn path(&self, name: &str) -> Result<PathBuf, Error> {
+        self.make_folder()?;
         Ok(self.folder.join(name))
+    }
+
+    pub(crate) fn make_folder(&self) -> Result<(), Error> {
+        fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))
     }
 
     fn files(&self, prefix: &str, suffix: &str) -> Result<Vec<PathBuf>, Error> {
@@ -145,6 +152,15 @@ impl Store {
         paths.sort();
         Ok(paths)
     }
+}
+
+fn read_manifest(path: &Path) -> Result<Manifest, Error> {
+    let text = fs::read(path).map_err(Error::at(path))?;
+    let manifest = parse(&text, |manifest: &Manifest| manifest.format, path, 1)?;
+    let cause = "the manifest is damaged: run its experiment again".into();
+    let manifest = manifest.ok_or(Error::Line { path: path.to_owned(), line: 1, cause })?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    Ok(Manifest { key: stem.trim_start_matches(MANIFEST.0).to_owned(), ..manifest })
 }
 
 /// A name that no other process uses, on this machine or another.
@@ -169,11 +185,4 @@ fn parse<T: DeserializeOwned>(
     let format = value.as_ref().map(format_of).or_else(stated).unwrap_or(FORMAT);
     check_format(format).map_err(|cause| Error::Line { path: path.to_owned(), line, cause })?;
     Ok(value)
-}
-
-pub(crate) fn check_format(format: u32) -> Result<(), String> {
-    if format > FORMAT {
-        return Err(format!("format {format} needs a later relsieve; this one reads {FORMAT}"));
-    }
-    Ok(())
 }

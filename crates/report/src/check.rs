@@ -2,34 +2,32 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
 use relsieve_lab::{Archive, Goal, Outcome, Record, Root};
 use relsieve_solver::Level;
 
-use crate::label::labels;
+use crate::label::{Names, labels};
 
 /// A sentence for each instance on which two runs contradict each other.
 pub fn contradictions(archive: &Archive) -> Vec<String> {
-    let mut repeats: HashMap<&str, Vec<&Record>> = HashMap::new();
-    for record in &archive.repeats {
-        repeats.entry(&record.subject.content).or_default().push(record);
+    // Experiments may know one content by different names.
+    let mut by_content: IndexMap<&str, Vec<&Record>> = IndexMap::new();
+    for record in archive.records().chain(&archive.repeats) {
+        by_content.entry(&record.subject.content).or_default().push(record);
     }
     let mut order = Order::default();
-    let instances = archive.records.chunk_by(|a, b| a.subject.instance == b.subject.instance);
-    let check = |runs: &'_ [Record]| {
-        let subject = &runs[0].subject;
-        let repeats = repeats.get(&*subject.content).into_iter().flatten().copied();
-        let runs: Vec<_> = runs.iter().chain(repeats).collect();
+    let check = |runs: Vec<_>| {
         let cause = answers(&runs).or_else(|| closures(&runs, &mut order))?;
-        Some(format!("{}: {cause}", subject.instance))
+        Some(format!("{}: {cause}", runs[0].subject.instance))
     };
-    instances.filter_map(check).collect()
+    by_content.into_values().filter_map(check).collect()
 }
 
 fn names(a: &Record, b: &Record) -> [String; 2] {
     if a.setup == b.setup {
         return [a.setup.level.clone(), format!("another run of {}", b.setup.level)];
     }
-    labels(&[&a.setup, &b.setup]).try_into().expect("there is a label for each setup")
+    labels(&[&a.setup, &b.setup], Names::Short).try_into().expect("there is a label for each setup")
 }
 
 /// A run that found more solutions than another has proved there to be.
@@ -57,7 +55,7 @@ fn answers(runs: &[&Record]) -> Option<String> {
 }
 
 /// A level whose domains at the root do not lie within those of a level that it implies.
-fn closures(runs: &[&Record], order: &mut Order) -> Option<String> {
+fn closures<'a>(runs: &[&'a Record], order: &mut Order<'a>) -> Option<String> {
     let mut distinct: Vec<(&Record, &Root)> = Vec::new();
     for (run, root) in runs.iter().filter_map(|&run| Some((run, run.measures.root.as_ref()?))) {
         let repeats = |(other, its_root): &(&Record, &Root)| {
@@ -70,10 +68,7 @@ fn closures(runs: &[&Record], order: &mut Order) -> Option<String> {
     }
     for &(strong, kept) in &distinct {
         for &(weak, allowed) in &distinct {
-            // A subset of the same size is the same set, which the hashes show.
-            let within = kept.values < allowed.values
-                || (kept.values == allowed.values && kept.domains == allowed.domains);
-            if !within && order.covers(strong, weak) {
+            if order.covers(strong, weak) && kept.exceeds(allowed) {
                 let ([strong, weak], [kept, allowed]) =
                     (names(strong, weak), [kept.values, allowed.values]);
                 return Some(format!(
@@ -92,18 +87,18 @@ fn levels(run: &Record) -> impl Iterator<Item = &str> {
 
 /// The order of the levels by name, remembered.
 #[derive(Default)]
-struct Order(HashMap<[String; 2], bool>);
+struct Order<'a>(HashMap<[&'a str; 2], bool>);
 
-impl Order {
+impl<'a> Order<'a> {
     /// Whether one level that `strong` enforced at the root implies all those that `weak` did.
-    fn covers(&mut self, strong: &Record, weak: &Record) -> bool {
+    fn covers(&mut self, strong: &'a Record, weak: &'a Record) -> bool {
         levels(strong).any(|strong| levels(weak).all(|weak| self.implies(strong, weak)))
     }
 
-    fn implies(&mut self, strong: &str, weak: &str) -> bool {
+    fn implies(&mut self, strong: &'a str, weak: &'a str) -> bool {
         // `auto` promises no closure, and a level of another build may be unknown to this one.
         let exact = |name: &str| name.parse::<Level>().ok().filter(|level| *level != Level::auto());
         let implies = || exact(strong).zip(exact(weak)).is_some_and(|(a, b)| a.implies(&b));
-        *self.0.entry([strong.into(), weak.into()]).or_insert_with(implies)
+        *self.0.entry([strong, weak]).or_insert_with(implies)
     }
 }

@@ -1,134 +1,52 @@
 //! Records arranged as instances by setups.
 
-use std::str::FromStr;
-
 use indexmap::IndexMap;
-use relsieve_lab::{Archive, Goal, Measures, Outcome, Record, Root, Setup, Subject, spell};
+use relsieve_lab::{Archive, Goal, Record, Runs, Setup, Subject, spell};
 
-use crate::label::{find, labels};
-use crate::statistics::{mean, mean_of_all};
-
-/// Which instances are summed up together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum By {
-    /// Those of a family.
-    #[default]
-    Family,
-    /// Those of a family that share the values of its swept parameters.
-    Parameters,
-    /// Each on its own.
-    Instance,
-    /// All of them.
-    All,
-}
-
-impl FromStr for By {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "family" => Ok(Self::Family),
-            "parameters" => Ok(Self::Parameters),
-            "instance" => Ok(Self::Instance),
-            "all" => Ok(Self::All),
-            _ => Err("use family, parameters, instance or all".into()),
-        }
-    }
-}
-
-impl By {
-    fn name(self, subject: &Subject) -> String {
-        match self {
-            Self::Family => subject.family.clone(),
-            Self::Parameters => subject.family.clone() + &spell(subject.parameters.iter()),
-            Self::Instance => subject.instance.clone(),
-            Self::All => "all instances".into(),
-        }
-    }
-}
-
-/// The runs of one setup on one instance: one a seed. The instance is the unit of every
-/// statistic, so a trial's figures are means over its seeds.
-#[derive(Clone, Copy)]
-pub struct Trial<'a> {
-    runs: &'a [Record],
-    /// An outside solver's time includes reading, so beside one, ours does too.
-    with_reading: bool,
-}
-
-impl Trial<'_> {
-    /// The outcome of the first seed that did not reach the goal.
-    pub fn setback(&self) -> Option<Outcome> {
-        self.runs.iter().map(|run| run.measures.outcome).find(|outcome| !outcome.is_finished())
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.setback().is_none()
-    }
-
-    pub fn is_without_failure(&self) -> bool {
-        self.runs.iter().all(is_without_failure)
-    }
-
-    pub fn seconds(&self) -> f64 {
-        mean(self.runs.iter().map(|run| self.seconds_of(run))).unwrap_or_default()
-    }
-
-    /// The time, or twice the limit for a run that did not reach its goal.
-    pub fn par2(&self) -> f64 {
-        let score = |run: &Record| match run.measures.outcome.is_finished() {
-            true => self.seconds_of(run),
-            false => 2.0 * run.setup.limits.timeout,
-        };
-        mean(self.runs.iter().map(score)).unwrap_or_default()
-    }
-
-    /// The least that the time can be: an unfinished run would have taken more than its limit.
-    pub fn least_seconds(&self) -> f64 {
-        let least = |run: &Record| match run.measures.outcome.is_finished() {
-            true => self.seconds_of(run),
-            false => run.setup.limits.timeout,
-        };
-        mean(self.runs.iter().map(least)).unwrap_or_default()
-    }
-
-    fn seconds_of(&self, run: &Record) -> f64 {
-        let reading = if self.with_reading { run.measures.read_seconds } else { 0.0 };
-        // Ratios and logarithms need a time above zero, which a coarse clock may not give.
-        (run.measures.seconds + reading).max(1e-7)
-    }
-
-    pub fn counter(&self, counter: impl Fn(&Measures) -> Option<u64>) -> Option<f64> {
-        mean_of_all(self.runs.iter().map(|run| counter(&run.measures).map(|n| n as f64)))
-    }
-
-    pub fn at_root(&self, figure: impl Fn(&Root) -> Option<f64>) -> Option<f64> {
-        mean_of_all(self.runs.iter().map(|run| figure(run.measures.root.as_ref()?)))
-    }
-
-    pub fn has_root(&self) -> bool {
-        self.runs.iter().all(|run| run.measures.root.is_some())
-    }
-}
-
-/// Whether a run answered with no wrong decision. A wipe-out at the root follows no decision.
-pub fn is_without_failure(run: &Record) -> bool {
-    let Measures { outcome, decisions, failures, .. } = run.measures;
-    matches!(outcome, Outcome::Sat | Outcome::Unsat)
-        && (failures == Some(0) || decisions == Some(0))
-}
+use crate::By;
+use crate::label::{Names, find, labels};
+use crate::trial::{Trial, is_outside, share_a_clock};
 
 /// One instance, with a place for each setup of its group.
 pub struct Row<'a> {
     pub subject: &'a Subject,
     pub trials: Vec<Option<Trial<'a>>>,
+    /// Whether all of its times can be compared with each other.
+    pub has_one_clock: bool,
+}
+
+impl<'a> Row<'a> {
+    /// `namesakes` are the instance's runs in each of its families.
+    fn new(namesakes: &[&'a Runs], setups: &[&Setup]) -> Self {
+        let records = || namesakes.iter().flat_map(|runs| &runs.records);
+        let mut seeds: Vec<u64> = records().map(|run| run.seed).collect();
+        seeds.sort_unstable();
+        seeds.dedup();
+        let by_setup = namesakes.iter().flat_map(|r| r.records.chunk_by(|a, b| a.setup == b.setup));
+        let by_setup: Vec<&[Record]> = by_setup.collect();
+        let trial = |&setup: &&Setup| {
+            let own = by_setup.iter().filter(|runs| runs[0].setup == *setup);
+            let runs = own.max_by_key(|runs| runs.len())?;
+            Some(Trial { runs, lacks_seeds: runs.len() < seeds.len() })
+        };
+        let ours = records().find(|run| !is_outside(run)).unwrap_or(&by_setup[0][0]);
+        let has_one_clock = records().all(|run| share_a_clock([ours, run]));
+        let trials = setups.iter().map(trial).collect();
+        Self { subject: &namesakes[0].subject, trials, has_one_clock }
+    }
+
+    /// Whether some column's trial passes the test.
+    pub fn has(&self, test: impl Fn(Trial<'a>) -> bool) -> bool {
+        self.trials.iter().flatten().copied().any(test)
+    }
 }
 
 /// Instances that are summed up together, and the setups that ran on them: its columns.
 pub struct Group<'a> {
     pub name: String,
     pub setups: Vec<&'a Setup>,
-    pub labels: Vec<String>,
+    /// By [`Names`].
+    labels: [Vec<String>; 2],
     /// The column that the others are compared with.
     pub baseline: usize,
     pub rows: Vec<Row<'a>>,
@@ -137,55 +55,65 @@ pub struct Group<'a> {
 impl<'a> Group<'a> {
     /// The groups of an archive. One that has no column called `baseline` uses its first.
     pub fn split(archive: &'a Archive, by: By, baseline: Option<&str>) -> Vec<Self> {
-        let mut groups: IndexMap<String, Vec<&[Record]>> = IndexMap::new();
-        for runs in archive.records.chunk_by(|a, b| a.subject.instance == b.subject.instance) {
-            groups.entry(by.name(&runs[0].subject)).or_default().push(runs);
+        // An instance of two families counts once in a group that takes in both.
+        let mut groups: IndexMap<String, IndexMap<&str, Vec<&Runs>>> = IndexMap::new();
+        for runs in &archive.instances {
+            let Subject { instance, family, parameters, .. } = &runs.subject;
+            let name = match by {
+                By::Family => family.clone(),
+                By::Parameters => family.clone() + &spell(parameters.iter()),
+                By::Instance => instance.clone(),
+                By::All => "all instances".into(),
+            };
+            groups.entry(name).or_default().entry(instance).or_default().push(runs);
         }
-        let group = |(name, instances): (String, Vec<_>)| {
-            let mut group = Self::new(name, archive, &instances);
-            group.baseline = baseline.and_then(|name| find(&group.setups, name)).unwrap_or(0);
-            group
+        let all: Vec<&Setup> = archive.setups.iter().collect();
+        let named = baseline.map_or_else(Vec::new, |name| find(&all, name));
+        let group = |(name, instances): (String, IndexMap<_, Vec<&'a Runs>>)| {
+            let records = || instances.values().flatten().flat_map(|runs| &runs.records);
+            let mut setups = all.clone();
+            setups.retain(|&setup| records().any(|run| run.setup == *setup));
+            // The user may know a column by its label in this group, or in the whole report.
+            let here = baseline.and_then(|name| find(&setups, name).first().copied());
+            let overall = || setups.iter().position(|&s| named.iter().any(|&n| all[n] == s));
+            Self {
+                name,
+                labels: [Names::Short, Names::Literature].map(|names| labels(&setups, names)),
+                baseline: here.or_else(overall).unwrap_or(0),
+                rows: instances.values().map(|runs| Row::new(runs, &setups)).collect(),
+                setups,
+            }
         };
         groups.into_iter().map(group).collect()
     }
 
-    fn new(name: String, archive: &'a Archive, instances: &[&'a [Record]]) -> Self {
-        let has_run =
-            |setup: &Setup| instances.iter().copied().flatten().any(|run| run.setup == *setup);
-        let setups: Vec<&Setup> = archive.setups.iter().filter(|&setup| has_run(setup)).collect();
-        let with_reading = setups.iter().any(|setup| setup.command.is_some());
-        let row = |&runs: &&'a [Record]| {
-            let mut trials = runs.chunk_by(|a, b| a.setup == b.setup).peekable();
-            let trial = |&setup: &&Setup| {
-                Some(Trial { runs: trials.next_if(|runs| runs[0].setup == *setup)?, with_reading })
-            };
-            Row { subject: &runs[0].subject, trials: setups.iter().map(trial).collect() }
-        };
-        let rows = instances.iter().map(row).collect();
-        Self { name, labels: labels(&setups), setups, baseline: 0, rows }
+    pub fn columns(&self) -> std::ops::Range<usize> {
+        0..self.setups.len()
+    }
+
+    pub fn label(&self, column: usize, names: Names) -> &str {
+        &self.labels[names as usize][column]
     }
 
     pub fn trials(&self, column: usize) -> impl Iterator<Item = Trial<'a>> + Clone {
         self.rows.iter().filter_map(move |row| row.trials[column])
     }
 
-    /// Each instance's trials in `column` and in the baseline, where it has both.
-    pub fn pairs(&self, column: usize) -> impl Iterator<Item = (Trial<'a>, Trial<'a>)> {
-        self.rows.iter().filter_map(move |row| row.trials[column].zip(row.trials[self.baseline]))
+    /// Each instance's trials in these two columns, where it has both.
+    pub fn pairs(
+        &self,
+        ours: usize,
+        theirs: usize,
+    ) -> impl Iterator<Item = (Trial<'a>, Trial<'a>)> {
+        self.rows.iter().filter_map(move |row| row.trials[ours].zip(row.trials[theirs]))
     }
 
     pub fn is_root_only(&self) -> bool {
         self.setups.iter().all(|setup| setup.goal == Goal::Root)
     }
 
-    /// The instances on which every column is `good`.
-    ///
-    /// A column that is good on none would leave nothing to compare, so it has no say.
-    pub fn common(&self, good: impl Fn(&Trial) -> bool) -> Vec<&Row<'a>> {
-        let columns = (0..self.setups.len()).filter(|&c| self.trials(c).any(|trial| good(&trial)));
-        let columns: Vec<_> = columns.collect();
-        let is_common =
-            |row: &&Row| columns.iter().all(|&c| row.trials[c].is_some_and(|t| good(&t)));
-        self.rows.iter().filter(|row| !columns.is_empty() && is_common(row)).collect()
+    /// Whether the times that it shows include reading.
+    pub fn has_outside_solver(&self) -> bool {
+        self.setups.iter().any(|setup| setup.command.is_some())
     }
 }

@@ -74,11 +74,9 @@ pub fn ratio(ratio: f64) -> String {
 
 /// A speed-up in words, so that no reader has to invert `0.02`.
 pub fn speed(speed_up: f64) -> String {
-    match speed_up {
-        ..0.952 => format!("{}x slower", significant(1.0 / speed_up, 2)),
-        ..1.05 => "same".into(),
-        _ => format!("{}x faster", significant(speed_up, 2)),
-    }
+    let (factor, word) =
+        if speed_up < 1.0 { (1.0 / speed_up, "slower") } else { (speed_up, "faster") };
+    format!("{}x {word}", significant(factor, 2))
 }
 
 /// A p-value.
@@ -104,7 +102,7 @@ mod tests {
 
     #[test]
     fn speed_is_told_from_the_slower_side() {
-        let shown = [0.02, 1.01, 2.345, 1500.0].map(speed);
-        assert_eq!(shown, ["50x slower", "same", "2.3x faster", "1,500x faster"]);
+        let shown = [0.02, 0.93, 2.345, 1500.0].map(speed);
+        assert_eq!(shown, ["50x slower", "1.1x slower", "2.3x faster", "1,500x faster"]);
     }
 }

@@ -10,11 +10,6 @@ pub fn mean(numbers: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
-/// The mean, unless a number is unknown: a mean of the others could not be compared with any.
-pub fn mean_of_all(numbers: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
-    mean(numbers.into_iter().collect::<Option<Vec<_>>>()?)
-}
-
 /// The quantile of one or more numbers, with linear interpolation.
 pub fn quantile(numbers: &mut [f64], share: f64) -> f64 {
     numbers.sort_unstable_by(f64::total_cmp);

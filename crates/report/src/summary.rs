@@ -1,165 +1,177 @@
 //! The figures of a group. Every table and macro takes its numbers from here.
+//!
+//! The columns' means are over the same instances: those on which any column has the figure. So a
+//! slow column takes nothing from the others, and its own means are marked as lower bounds.
 
-use relsieve_lab::{Measures, Outcome, Root};
+use relsieve_lab::{Outcome, Record, Root};
 use relsieve_solver::Work;
-use serde::Serialize;
 
-use crate::group::{Group, Row, Trial};
-use crate::statistics::{bootstrap_interval, mean, mean_of_all, sign_test};
+use crate::figure::Figure;
+use crate::group::{Group, Row};
+use crate::trial::{Trial, seconds};
 
 /// The figures of one column.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Summary {
     /// Instances that it ran on.
     pub instances: usize,
     pub solved: usize,
     /// Missing for a solver that does not count its failures.
-    pub without_failure: Option<usize>,
+    pub backtrack_free: Option<usize>,
     pub timeouts: usize,
     pub memouts: usize,
     pub unsupported: usize,
     pub crashes: usize,
-    /// Instances whose root every column reached: those of the next means.
-    pub common_roots: usize,
-    pub declared_values: Option<f64>,
-    pub values_removed: Option<f64>,
-    pub gac_tuples: Option<f64>,
-    pub tuples_removed: Option<f64>,
-    pub root_seconds: Option<f64>,
-    /// Instances that every column solved: those of the next means.
-    pub common_solved: usize,
-    pub failures: Option<f64>,
-    pub combinations: Option<f64>,
-    pub revisions: Option<f64>,
-    pub join_searches: Option<f64>,
-    pub probes: Option<f64>,
-    pub seconds: Option<f64>,
-    /// The baseline's `seconds` over this column's.
-    pub speed_up: Option<f64>,
-    /// Over the instances that every column ran on.
-    pub par2: Option<f64>,
-    /// For a column that solved nothing: its failures when it was stopped.
-    #[serde(skip)]
-    pub failures_when_stopped: Option<f64>,
+    pub values_removed: Option<Figure>,
+    pub tuples_removed: Option<Figure>,
+    pub root_seconds: Option<Figure>,
+    pub nodes: Option<Figure>,
+    pub failures: Option<Figure>,
+    pub combinations: Option<Figure>,
+    pub revisions: Option<Figure>,
+    pub join_searches: Option<Figure>,
+    pub probes: Option<Figure>,
+    pub seconds: Option<Figure>,
+    /// The geometric mean. Its ratios are the typical speed-ups, where all is solved.
+    pub typical_seconds: Option<Figure>,
+    pub par2: Option<Figure>,
 }
 
 /// The figures of a group.
 pub struct Summaries {
     pub columns: Vec<Summary>,
-    /// What a solver that always picked the best column would solve.
+    /// Instances whose root some column reached: those of the means at the root.
+    pub rooted: usize,
+    /// The size of a mean one.
+    pub declared_values: Option<f64>,
+    pub gac_tuples: Option<f64>,
+    /// Instances that some column solved: those of the other means, unless there is none.
     pub best_solved: usize,
-    /// Its PAR2.
-    pub best_par2: Option<f64>,
+    /// The PAR2 of a solver that always picked the best column.
+    pub best_par2: Option<Figure>,
+}
+
+/// The instances that means are taken over.
+struct Bases<'g, 'a> {
+    rooted: Vec<&'g Row<'a>>,
+    /// Those whose tuples were counted.
+    counted: Vec<&'g Row<'a>>,
+    searched: Vec<&'g Row<'a>>,
+}
+
+fn values_removed(root: &Root) -> Option<f64> {
+    Some(root.values_removed() as f64)
+}
+
+fn tuples_removed(root: &Root) -> Option<f64> {
+    Some(root.tuples_removed()? as f64)
+}
+
+/// The time, or twice the limit for a run that did not reach its goal.
+fn par2(group: &Group, trial: Trial) -> Option<Figure> {
+    let score = |run: &Record| match run.measures.outcome.is_finished() {
+        true => seconds(run, group.has_outside_solver()),
+        false => 2.0 * run.setup.limits.timeout,
+    };
+    trial.mean(|run| Some(Figure::exact(score(run))))
 }
 
 impl Summaries {
     pub fn of(group: &Group) -> Self {
-        let rooted = group.common(|trial| trial.has_root());
-        let solved = group.common(|trial| trial.is_finished());
-        let complete = group.common(|_| true);
-        let summary = |column| Summary::of(group, column, [&rooted, &solved, &complete]);
-        let mut columns: Vec<_> = (0..group.setups.len()).map(summary).collect();
-        let baseline = columns[group.baseline].seconds;
-        for column in &mut columns {
-            column.speed_up = baseline.zip(column.seconds).map(|(theirs, ours)| theirs / ours);
-        }
-        let is_solved = |row: &&Row| row.trials.iter().flatten().any(Trial::is_finished);
-        let best = |row: &&Row| row.trials.iter().flatten().map(Trial::par2).reduce(f64::min);
+        let rows = |test: &dyn Fn(Trial) -> bool| -> Vec<&Row> {
+            group.rows.iter().filter(|row| row.has(test)).collect()
+        };
+        let solved = rows(&|trial| trial.is_finished());
+        let best_solved = solved.len();
+        let bases = Bases {
+            rooted: rows(&|trial| trial.at_root(values_removed).is_some()),
+            counted: rows(&|trial| trial.at_root(tuples_removed).is_some()),
+            searched: if solved.is_empty() { rows(&|_| true) } else { solved },
+        };
+        let size = |rows: &[&Row], figure: fn(&Root) -> Option<f64>| {
+            let of_row = |row: &&Row| row.trials.iter().flatten().find_map(|t| t.at_root(figure));
+            Figure::mean(rows.iter().map(of_row)).map(|mean| mean.value)
+        };
+        let best = |row: &Row| {
+            let scores = row.trials.iter().flatten().filter_map(|&trial| par2(group, trial));
+            scores.min_by(|a, b| a.value.total_cmp(&b.value)).filter(|_| row.has_one_clock)
+        };
         Self {
-            columns,
-            best_solved: group.rows.iter().filter(is_solved).count(),
-            best_par2: mean_of_all(complete.iter().map(best)),
+            columns: group.columns().map(|column| Summary::of(group, column, &bases)).collect(),
+            rooted: bases.rooted.len(),
+            declared_values: size(&bases.rooted, |root| Some(root.declared_values as f64)),
+            gac_tuples: size(&bases.counted, |root| Some(root.gac_tuples? as f64)),
+            best_solved,
+            best_par2: Figure::mean(group.rows.iter().map(best)),
         }
     }
 }
 
 impl Summary {
-    fn of(group: &Group, column: usize, [rooted, solved, complete]: [&[&Row]; 3]) -> Self {
+    fn of(group: &Group, column: usize, bases: &Bases) -> Self {
         let trials = group.trials(column);
         let ended_in = |outcome| trials.clone().filter(|trial| trial.setback() == outcome).count();
-        let over = |rows: &[&Row], figure: &dyn Fn(Trial) -> Option<f64>| {
-            mean_of_all(rows.iter().map(|row| figure(row.trials[column]?)))
+        let over = |rows: &[&Row], figure: &dyn Fn(Trial) -> Option<Figure>| {
+            Figure::mean(rows.iter().map(|row| figure(row.trials[column]?)))
         };
-        let root = |figure: fn(&Root) -> Option<f64>| over(rooted, &|trial| trial.at_root(figure));
-        let search = |figure: &dyn Fn(Trial) -> Option<f64>| {
-            over(solved, &|trial| figure(trial).filter(|_| trial.is_finished()))
+        // A root that was not reached counts as nothing removed.
+        let removed = |rows: &[&Row], figure: fn(&Root) -> Option<f64>| {
+            let known = |trial: Trial| trial.at_root(figure);
+            over(rows, &known).and(over(rows, &|t| known(t).or(Some(Figure::at_least(0.0)))))
         };
-        let work = |part: fn(&Work) -> u64| {
-            search(&|trial| trial.counter(|measures| measures.work.as_ref().map(part)))
-        };
-        let failures = |trial: Trial| trial.counter(|measures: &Measures| measures.failures);
+        let cost = |cost: &dyn Fn(&Record) -> Option<f64>| over(&bases.searched, &|t| t.cost(cost));
+        let work =
+            |part: fn(&Work) -> u64| cost(&|run| Some(part(run.measures.work.as_ref()?) as f64));
+        let with_reading = group.has_outside_solver();
+        let time = |trial: Trial| trial.cost(|run| Some(seconds(run, with_reading)));
         let counts_failures = group.setups[column].command.is_none()
-            || trials.clone().any(|trial| failures(trial).is_some());
-        let stopped_on = if solved.is_empty() { complete } else { solved };
+            || trials
+                .clone()
+                .flat_map(|trial| trial.runs)
+                .any(|run| run.measures.failures.is_some());
         Self {
             instances: trials.clone().count(),
             solved: ended_in(None),
-            without_failure: counts_failures
-                .then(|| trials.clone().filter(Trial::is_without_failure).count()),
+            backtrack_free: counts_failures
+                .then(|| trials.clone().filter(|trial| trial.is_backtrack_free()).count()),
             timeouts: ended_in(Some(Outcome::Timeout)),
             memouts: ended_in(Some(Outcome::Memout)),
             unsupported: ended_in(Some(Outcome::Unsupported)),
             crashes: ended_in(Some(Outcome::Crash)),
-            common_roots: rooted.len(),
-            declared_values: root(|root| Some(root.declared_values as f64)),
-            values_removed: root(|root| Some(root.values_removed() as f64)),
-            gac_tuples: root(|root| Some(root.gac_tuples? as f64)),
-            tuples_removed: root(|root| Some(root.tuples_removed()? as f64)),
-            root_seconds: root(|root| Some(root.seconds)),
-            common_solved: solved.len(),
-            failures: search(&failures),
+            values_removed: removed(&bases.rooted, values_removed),
+            tuples_removed: removed(&bases.counted, tuples_removed),
+            root_seconds: over(&bases.rooted, &|trial| {
+                let stopped =
+                    || trial.cost(|run| Some(run.measures.seconds)).filter(|t| !t.is_exact());
+                trial.at_root(|root| Some(root.seconds)).or_else(stopped)
+            }),
+            nodes: cost(&|run| reached(run, run.measures.decisions)),
+            failures: cost(&|run| reached(run, run.measures.failures)),
             combinations: work(|work| work.combinations),
             revisions: work(|work| work.revisions),
             join_searches: work(|work| work.join_searches),
             probes: work(|work| work.probes),
-            seconds: search(&|trial| Some(trial.seconds())),
-            speed_up: None,
-            par2: over(complete, &|trial| Some(trial.par2())),
-            failures_when_stopped: over(stopped_on, &failures).filter(|_| ended_in(None) == 0),
+            seconds: over(&bases.searched, &time),
+            typical_seconds: over(&bases.searched, &|trial| Some(time(trial)?.map(f64::ln)))
+                .map(|mean| mean.map(f64::exp)),
+            par2: Figure::mean(group.rows.iter().map(|row| par2(group, row.trials[column]?))),
         }
+    }
+
+    /// The word for what kept a column from solving anything.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        let setbacks = [
+            (self.crashes, "crash"),
+            (self.memouts, "memout"),
+            (self.unsupported, "refused"),
+            (self.timeouts, "timeout"),
+        ];
+        let commonest = setbacks.into_iter().max_by_key(|&(count, _)| count);
+        commonest.filter(|_| self.solved == 0).map(|(_, word)| word)
     }
 }
 
-/// One column's time against the baseline's, instance by instance.
-#[derive(Debug, Default, Serialize)]
-pub struct Paired {
-    pub wins: usize,
-    pub losses: usize,
-    /// Equal times, and instances on which the limits hide the winner.
-    pub ties: usize,
-    /// Of the two-sided sign test.
-    pub p_value: f64,
-    /// Instances that both solved: those of the next figures.
-    pub both_solved: usize,
-    /// The geometric mean of the baseline's time over this column's.
-    pub typical_speed_up: Option<f64>,
-    /// The ends of its 95% bootstrap interval.
-    pub typical_speed_up_low: Option<f64>,
-    pub typical_speed_up_high: Option<f64>,
-}
-
-impl Paired {
-    pub fn of(group: &Group, column: usize) -> Self {
-        let beats = |a: &Trial, b: &Trial| a.is_finished() && a.seconds() < b.least_seconds();
-        let (mut paired, mut logs) = (Self::default(), Vec::new());
-        for (ours, theirs) in group.pairs(column) {
-            match (beats(&ours, &theirs), beats(&theirs, &ours)) {
-                (true, _) => paired.wins += 1,
-                (_, true) => paired.losses += 1,
-                _ => paired.ties += 1,
-            }
-            if ours.is_finished() && theirs.is_finished() {
-                logs.push((theirs.seconds() / ours.seconds()).ln());
-            }
-        }
-        let interval = bootstrap_interval(&logs);
-        Self {
-            p_value: sign_test(paired.wins, paired.losses),
-            both_solved: logs.len(),
-            typical_speed_up: mean(logs).map(f64::exp),
-            typical_speed_up_low: interval.map(|[low, _]| low.exp()),
-            typical_speed_up_high: interval.map(|[_, high]| high.exp()),
-            ..paired
-        }
-    }
+/// A counter of search. One of our runs that was killed before it could report had reached 0.
+fn reached(run: &Record, counter: Option<u64>) -> Option<f64> {
+    counter.or(run.setup.command.is_none().then_some(0)).map(|count| count as f64)
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{Bench, column};
+use super::{Bench, ENDLESS, column};
 
 #[test]
 fn the_three_table_example_has_its_published_closures() {
@@ -52,7 +52,53 @@ fn a_bad_file_is_named_and_the_others_are_still_compared() {
 #[test]
 fn wrong_usage_has_its_own_status() {
     let bench = Bench::new("");
-    for wrong in ["--levels gak", "--algorithms quick", "--timeout 0", "--format pdf", "--jobs 0"] {
+    for wrong in [
+        "--levels gak",
+        "--algorithms quick",
+        "--timeout 0",
+        "--format pdf",
+        "--jobs 0",
+        "--measures luck",
+        "--max-failures 0",
+    ] {
         bench.expect(2, &format!("compare three.xml {wrong}"));
     }
+}
+
+#[test]
+fn short_runs_are_repeated_for_their_time() {
+    let bench = Bench::new("");
+    for (option, repeats) in [("", 5), (" --repeats 7", 7), (" --repeats 0", 0)] {
+        let rows = bench.json(&format!("compare three.xml --levels gac,sac{option}"));
+        assert_eq!(column(&rows, "repeats"), json!([repeats, repeats]));
+        assert_eq!(rows[0]["noise"].is_number(), repeats > 0);
+    }
+}
+
+#[test]
+fn a_limit_on_failures_stops_a_run_exactly_there() {
+    let bench =
+        Bench::new(&format!("instances = [{ENDLESS}]\nlevels = 'gac'\nmax_failures = 1000"));
+    let run = bench.only_run();
+    assert_eq!((&run["outcome"], &run["failures"]), (&json!("timeout"), &json!(1000)));
+    assert!(bench.expect(0, "report out").0.contains("1,000 failures at most"));
+}
+
+#[test]
+fn merged_scopes_are_used_and_reported() {
+    // Each clause alone supports every value, but the four together allow nothing.
+    let bench = Bench::new(
+        "instances = ['c.cnf', { files = 'c.cnf', merge_scopes = false }]
+        levels = 'gac'\ngoal = 'root'\nmerge_scopes = true",
+    );
+    bench.write("c.cnf", "p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n");
+    bench.run();
+    let rows = bench.json("report out");
+    assert_eq!(column(&rows, "outcome"), json!(["unsat", "consistent"]));
+    assert_eq!(column(&rows, "merge_scopes"), json!([true, false]));
+    assert_ne!(rows[0]["family"], rows[1]["family"]);
+    for command in ["report out", "report out --tables paper", "compare c.cnf --merge-scopes"] {
+        assert!(bench.expect(0, command).0.contains("scopes merged"), "{command}");
+    }
+    assert!(!bench.expect(0, "compare c.cnf").0.contains("merged"));
 }

@@ -2,29 +2,17 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
+use std::process::Command;
+use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Bench, ENDLESS, column, signal, wait_until};
+use super::{Bench, ENDLESS, column, wait_until};
+use crate::binary::signal;
 
 /// Ignores SIGTERM, as does its child, which also leaves the process group.
 const STUBBORN: &str =
-    "trap '' TERM; setsid sleep 600 & echo $$ $! > ids.tmp; mv ids.tmp ids; wait";
-
-/// An experiment whose one column is a shell script.
-fn outside(limits: &str, script: &str) -> Bench {
-    let bench = Bench::new(&format!(
-        "instances = ['three.xml']\nlevels = []\n{limits}\n\
-         [[solvers]]\nname = 'script'\ncommand = ['sh', 'solver.sh', '{{instance}}', '{{seed}}']"
-    ));
-    bench.write("solver.sh", script);
-    bench
-}
-
-fn only_run(bench: &Bench) -> Value {
-    bench.run();
-    bench.json("report out").remove(0)
-}
+    "trap '' TERM; setsid sleep 600 & echo $$ $! > ids.tmp; mv ids.tmp ids; while :; do :; done";
 
 /// The state and the parent of a process.
 fn stat(id: u32) -> Option<(String, u32)> {
@@ -59,7 +47,7 @@ fn stubborn_ids(bench: &Bench) -> Vec<u32> {
 #[test]
 fn a_time_out_keeps_its_counters() {
     let run =
-        only_run(&Bench::new(&format!("instances = [{ENDLESS}]\nlevels = 'gac'\ntimeout = 0.5")));
+        Bench::new(&format!("instances = [{ENDLESS}]\nlevels = 'gac'\ntimeout = 0.5")).only_run();
     assert_eq!(run["outcome"], "timeout");
     assert!(run["failures"].as_u64() > Some(0));
     assert_eq!(run["declared_values"], 360);
@@ -101,25 +89,15 @@ fn an_interrupted_run_leaves_no_record_and_no_worker() {
 }
 
 #[test]
-fn an_outside_solver_is_heard() {
-    let script = "grep -q XCSP3 \"$1\" && echo s SATISFIABLE && echo d FAILURES \"$2\"";
-    let run = only_run(&outside("seeds = [7]", script));
-    assert_eq!((&run["outcome"], &run["failures"]), (&json!("sat"), &json!(7)));
-    let run = only_run(&outside("", "echo no licence >&2; exit 3"));
-    assert_eq!(run["outcome"], "crash");
-    assert!(run["detail"].as_str().unwrap().contains("no licence"));
-}
-
-#[test]
 fn an_outside_solver_that_ignores_sigterm_is_killed_with_its_children() {
-    let bench = outside("timeout = 0.5", STUBBORN);
-    assert_eq!(only_run(&bench)["outcome"], "timeout");
+    let bench = Bench::outside("timeout = 0.5", STUBBORN);
+    assert_eq!(bench.only_run()["outcome"], "timeout");
     assert!(stubborn_ids(&bench).into_iter().all(is_gone));
 }
 
 #[test]
 fn an_outside_solver_does_not_outlive_a_killed_batch() {
-    let bench = outside("", STUBBORN);
+    let bench = Bench::outside("", STUBBORN);
     let mut batch = bench.start("run e.toml --out out");
     let ids = stubborn_ids(&bench);
     batch.kill().unwrap();
@@ -130,14 +108,55 @@ fn an_outside_solver_does_not_outlive_a_killed_batch() {
 #[test]
 fn an_outside_solver_has_a_memory_limit() {
     let script = "hoard=$(head -c 60000000 /dev/zero | tr '\\0' x); sleep 600";
-    assert_eq!(only_run(&outside("memory = 32", script))["outcome"], "memout");
+    assert_eq!(Bench::outside("memory = 32", script).only_run()["outcome"], "memout");
 }
 
 #[test]
-fn an_outside_solver_that_disagrees_fails_the_report() {
-    let bench = outside("", "echo s UNSATISFIABLE");
-    bench.run();
-    bench.expect(0, "compare three.xml --levels gac --out ours");
-    let (table, error) = bench.expect(1, "report out ours");
-    assert!(table.is_empty() && error.contains("three.xml: script says unsat"), "{error}");
+fn a_suspended_run_loses_none_of_its_time() {
+    let bench = Bench::new(&format!("instances = [{ENDLESS}]\nlevels = 'gac'\ntimeout = 0.4"));
+    let mut batch = bench.start("run e.toml --out out");
+    let worker = worker_of(batch.id());
+    // Past its start and into the search: field 14 of proc_pid_stat(5) counts hundredths of a second.
+    let user_time = || fs::read_to_string(format!("/proc/{worker}/stat")).unwrap();
+    wait_until("it searches", || {
+        user_time().split(' ').nth(13).unwrap().parse::<u32>().unwrap() > 2
+    });
+    signal(worker, libc::SIGSTOP);
+    std::thread::sleep(Duration::from_millis(1500));
+    signal(worker, libc::SIGCONT);
+    assert!(batch.wait().unwrap().success());
+    let run = bench.json("report out").remove(0);
+    let spent = run["seconds"].as_f64().unwrap() + run["read_seconds"].as_f64().unwrap();
+    assert!(spent >= 0.4 && run["failures"].as_u64() > Some(0), "{run}");
+}
+
+#[test]
+fn an_outside_solver_may_sleep_past_its_limit_but_not_for_ever() {
+    let run = Bench::outside("timeout = 0.2", "sleep 1; echo s UNSATISFIABLE").only_run();
+    assert_eq!(run["outcome"], "unsat");
+    let run = Bench::outside("timeout = 0.2", "sleep 600").only_run();
+    assert!(
+        run["outcome"] == "timeout" && run["detail"].as_str().unwrap().contains("slept"),
+        "{run}"
+    );
+}
+
+#[test]
+fn a_system_that_sets_no_memory_limit_is_told_of_once() {
+    // As macOS answers when the limit is below what is mapped already.
+    const MOCK: &str = "#include <errno.h>
+        int setrlimit(int resource, const void *limit) { errno = EINVAL; return -1; }
+        int setrlimit64(int resource, const void *limit) { errno = EINVAL; return -1; }";
+    let bench = Bench::new("");
+    bench.write("mock.c", MOCK);
+    // Rust links through `cc`, so it is there.
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-fPIC", "-o", "mock.so", "mock.c"]).current_dir(bench.path(""));
+    assert!(cc.status().unwrap().success());
+    let mut compare = bench.command("compare three.xml -j 2 --json");
+    let output = compare.env("LD_PRELOAD", bench.path("mock.so")).output().unwrap();
+    let [runs, notes] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(output.status.success(), "{notes}");
+    assert_eq!(runs.matches(r#""outcome":"sat""#).count(), 5);
+    assert_eq!(notes.matches("no memory limit").count(), 1, "{notes}");
 }

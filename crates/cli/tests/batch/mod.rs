@@ -1,8 +1,11 @@
 //! `compare`, `run` and `report`.
 
 mod compare;
+mod current;
 mod isolation;
+mod outside;
 mod resume;
+mod slurm;
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,8 +13,6 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-
-use crate::binary::signal;
 
 const THREE_TABLES: &str = include_str!("../../../../instances/three-tables.xml");
 
@@ -30,11 +31,22 @@ impl Bench {
         bench
     }
 
+    /// An experiment whose one column is a shell script.
+    fn outside(limits: &str, script: &str) -> Self {
+        let bench = Self::new(&format!(
+            "instances = ['*.xml*']\nlevels = []\n{limits}\n\
+             [[solvers]]\nname = 'script'\ncommand = ['sh', 'solver.sh', '{{instance}}', '{{seed}}', 'log']"
+        ));
+        bench.write("solver.sh", script);
+        bench
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
 
@@ -46,6 +58,14 @@ impl Bench {
 
     fn start(&self, arguments: &str) -> Child {
         self.command(arguments).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// Writes a shell script that can be started.
+    #[cfg(unix)]
+    fn write_script(&self, name: &str, body: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(name, &format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     /// Standard output and standard error of a command that must end with this status.
@@ -64,6 +84,12 @@ impl Bench {
     fn json(&self, arguments: &str) -> Vec<Value> {
         let (stdout, _) = self.expect(0, &format!("{arguments} --format json"));
         stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The first record of `e.toml`, once it has run.
+    fn only_run(&self) -> Value {
+        self.run();
+        self.json("report out").remove(0)
     }
 
     /// The files of records in `out`.

@@ -1,14 +1,19 @@
+//! Batches that are stopped, resumed and split.
+#![cfg(unix)]
+
 use std::fs;
 use std::os::unix::process::CommandExt;
 
 use serde_json::{Value, json};
 
-use super::{Bench, THREE_TABLES, column, signal, wait_until};
+use super::{Bench, THREE_TABLES, column, wait_until};
+use crate::binary::signal;
 
 const SWEEP: &str = r#"
     instances = [{ generate = "random", count = 100, parameters = { tightness = [0.4, 0.6] } }]
     levels = ["gac", "rstar:2"]
     search = ["lex"]
+    repeats = 3
 "#;
 const RUNS: usize = 400;
 
@@ -73,11 +78,11 @@ fn shards_merge_to_the_unsharded_result() {
     bench.run();
     for shard in 1..=3 {
         bench.expect(0, &format!("run e.toml --out part{shard} --shard {shard}/3"));
-        assert!((133..=134).contains(&bench.json(&format!("report part{shard}")).len()));
+        assert!([132, 134].contains(&bench.json(&format!("report part{shard}")).len()));
     }
     assert_eq!(results(&bench, "part3 part1 part2"), results(&bench, "out"));
     let (_, notes) = bench.expect(0, "report part1 part2 --format csv");
-    assert!(notes.contains("no record yet: 133"), "{notes}");
+    assert!(notes.contains("no record yet: 132"), "{notes}");
 }
 
 #[test]
@@ -123,7 +128,8 @@ fn records_of_another_build_are_announced_and_can_be_replaced() {
     fs::write(journal, text.replace("\"build\":\"", "\"build\":\"old")).unwrap();
     bench.write("e.toml", "instances = ['three.xml']\nlevels = ['gac', 'r1:2']");
     assert!(bench.run().contains("another build"));
-    assert!(bench.expect(0, "report out").0.contains("mix 2 builds"));
+    let (table, _) = bench.expect(0, "report out");
+    assert!(table.contains("mix 2 builds") && table.contains("not comparable"), "{table}");
     assert!(bench.expect(0, "report out --format csv").1.contains("mix 2 builds"));
     assert!(bench.expect(0, "run e.toml --out out --redo other-builds").1.contains("Made 1 run,"));
     assert!(!bench.expect(0, "report out").0.contains("Note"));

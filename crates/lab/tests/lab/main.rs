@@ -37,7 +37,16 @@ fn identity_is_content_setup_and_limits() {
     let id = |rest: &str| plan(&format!("levels = 'gac'\n{rest}")).unwrap().runs[0].id.clone();
     let usual = id("instances = ['sets/small.txt']");
     assert_eq!(usual, id("instances = [{ files = 'sets', family = 'other' }]\ntimeout = 60"));
-    for change in ["timeout = 61", "memory = 99", "seeds = [1]", "search = 'lex'", "goal = 'all'"] {
+    assert_eq!(usual, id("instances = ['sets']\nrepeats = 0"));
+    for change in [
+        "max_failures = 9",
+        "merge_scopes = true",
+        "timeout = 61",
+        "memory = 99",
+        "seeds = [1]",
+        "search = 'lex'",
+        "goal = 'all'",
+    ] {
         assert_ne!(usual, id(&format!("instances = ['sets']\n{change}")), "{change}");
     }
     assert_ne!(usual, id("instances = [{ files = 'sets', model = 'cover' }]"));
@@ -60,7 +69,10 @@ fn errors_have_their_line() {
         ("algorithms = ['quick']", 2, "quick"),
         ("timeout = -1", 2, "above 0"),
         ("timeout = nan", 2, "above 0"),
-        ("format = 2\nfuture = true", 2, "later relsieve"),
+        ("max_failures = 0", 2, "at least 1"),
+        ("repeats = 2", 2, "from 3"),
+        ("[[solvers]]\nname = 'x'\ncommand = ['ace']\nfiles = 'lost.so'", 2, "lost.so"),
+        ("format = 99\nfuture = true", 2, "later relsieve"),
         ("[[solvers]]\nname = 'x'\ncommand = 'ace file'", 4, "sequence"),
         ("goal = 'root'\n[[solvers]]\nname = 'x'\ncommand = ['ace']", 3, "first solution"),
     ];
@@ -88,6 +100,28 @@ fn shards_are_a_partition_when_counted_from_0_or_1() {
     for numbers in [0..3, 1..4] {
         let shards: Vec<Shard> = numbers.map(|n| format!("{n}/3").parse().unwrap()).collect();
         assert!(plan.runs.iter().all(|run| shards.iter().filter(|s| s.holds(run)).count() == 1));
+        for runs in plan.runs.chunk_by(|a, b| a.instance == b.instance) {
+            assert!(shards.iter().any(|shard| runs.iter().all(|run| shard.holds(run))));
+        }
     }
     assert!(["4/3", "0/0", "2", "-1/3"].iter().all(|text| text.parse::<Shard>().is_err()));
+}
+
+#[test]
+fn collections_of_one_name_are_different_families() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["a/x/hard.txt", "b/x/hard.txt", "b/x/hard.sdm", "b/easy.txt"];
+    for file in files.map(|file| folder.path().join(file)) {
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, PUZZLES).unwrap();
+    }
+    let text = format!("instances = [{{ files = {files:?}, model = 'cover' }}]");
+    fs::write(folder.path().join("e.toml"), text).unwrap();
+    let plan = Plan::new(Experiment::load(&folder.path().join("e.toml")).unwrap()).unwrap();
+    let families: Vec<_> =
+        plan.subjects.iter().step_by(2).map(|s| s.family.replace('\\', "/")).collect();
+    assert_eq!(
+        families,
+        ["a/x/hard.txt", "b/x/hard.txt", "hard.sdm", "easy"].map(|f| f.to_owned() + " model=cover")
+    );
 }

@@ -4,13 +4,15 @@ use std::io::{self, Write};
 
 use indexmap::IndexSet;
 use relsieve_lab::Record;
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::Report;
-use crate::group::is_without_failure;
-use crate::report::Part;
-use crate::summary::Paired;
+use crate::duel::Duel;
+use crate::figure::{Figure, Quality};
+use crate::label::Names;
+use crate::part::Part;
+use crate::statistics::sign_test;
+use crate::trial::is_backtrack_free;
 
 type Row = Map<String, Value>;
 
@@ -18,22 +20,16 @@ pub fn rows<'a>(report: &'a Report, summary: bool) -> Box<dyn Iterator<Item = Ro
     if summary {
         return Box::new(report.parts().flat_map(summary_rows));
     }
-    let records = &report.archive.records;
-    let swept: IndexSet<_> = records.iter().flat_map(|run| run.subject.parameters.keys()).collect();
-    Box::new(records.iter().map(move |run| run_row(run, &swept)))
-}
-
-pub fn fields(value: &impl Serialize) -> Row {
-    match json!(value) {
-        Value::Object(fields) => fields,
-        _ => Row::new(),
-    }
+    let records = report.archive.records();
+    let swept: IndexSet<_> =
+        records.clone().flat_map(|run| run.subject.parameters.keys()).collect();
+    Box::new(records.map(move |run| run_row(run, &swept)))
 }
 
 fn run_row(run: &Record, swept: &IndexSet<&String>) -> Row {
     let Record { subject, setup, measures, provenance, .. } = run;
     let (root, work) = (measures.root.as_ref(), measures.work.as_ref());
-    let Value::Object(mut row) = json!({
+    let mut row = object(json!({
         "instance": subject.instance,
         "family": subject.family,
         "level": setup.level,
@@ -46,7 +42,7 @@ fn run_row(run: &Record, swept: &IndexSet<&String>) -> Row {
         "solutions": measures.solutions,
         "decisions": measures.decisions,
         "failures": measures.failures,
-        "without_failure": is_without_failure(run),
+        "without_failure": is_backtrack_free(run),
         "seconds": measures.seconds,
         "root_seconds": root.map(|root| root.seconds),
         "read_seconds": measures.read_seconds,
@@ -64,31 +60,102 @@ fn run_row(run: &Record, swept: &IndexSet<&String>) -> Row {
         "version": provenance.version,
         "build": provenance.build,
         "machine": provenance.machine,
-    }) else {
-        unreachable!("the literal is an object")
-    };
+    }));
+    row.extend(object(json!({
+        "max_failures": setup.limits.max_failures,
+        "merge_scopes": subject.merge_scopes,
+        "rebuilds": work.map(|work| work.rebuilds),
+        "constraints_joined": measures.coverage.map(|coverage| coverage.joined),
+        "constraints_gac": measures.coverage.map(|coverage| coverage.gac),
+        "constraints_weaker": measures.coverage.map(|coverage| coverage.weaker),
+        "repeats": measures.timing.map_or(0, |timing| timing.repeats),
+        "noise": measures.timing.map(|timing| timing.noise),
+    })));
     for &name in swept {
         row.insert(format!("parameter_{name}"), json!(subject.parameters.get(name)));
     }
     row
 }
 
+fn object(literal: Value) -> Row {
+    let Value::Object(row) = literal else { unreachable!("the literal is an object") };
+    row
+}
+
+/// The numbers of a column by name: the fields of `summary.csv`, and the figures of the macros.
+pub fn figures(part: &Part, column: usize) -> Vec<(&'static str, Option<Figure>)> {
+    let (all, own, duel) = (&part.summaries, &part.summaries.columns[column], &part.duels[column]);
+    let exact = |value: Option<f64>| value.map(Figure::exact);
+    let count = |count: usize| exact(Some(count as f64));
+    let tally = |tally: fn(&Duel) -> usize| count(tally(duel.as_ref()?));
+    let paired = |figure: fn(&Duel) -> Option<f64>| exact(figure(duel.as_ref()?));
+    let against_itself = (duel.is_none() && own.solved > 0).then_some(1.0);
+    let interval = part.interval(column);
+    vec![
+        ("instances", count(own.instances)),
+        ("solved", count(own.solved)),
+        ("without_failure", own.backtrack_free.and_then(count)),
+        ("timeouts", count(own.timeouts)),
+        ("memouts", count(own.memouts)),
+        ("unsupported", count(own.unsupported)),
+        ("crashes", count(own.crashes)),
+        ("common_roots", count(all.rooted)),
+        ("declared_values", exact(all.declared_values)),
+        ("values_removed", own.values_removed),
+        ("gac_tuples", exact(all.gac_tuples)),
+        ("tuples_removed", own.tuples_removed),
+        ("root_seconds", own.root_seconds),
+        ("common_solved", count(all.best_solved)),
+        ("failures", own.failures),
+        ("combinations", own.combinations),
+        ("revisions", own.revisions),
+        ("join_searches", own.join_searches),
+        ("probes", own.probes),
+        ("seconds", own.seconds),
+        ("speed_up", paired(Duel::total_speed_up).or(exact(against_itself))),
+        ("par2", own.par2),
+        ("virtual_best_solved", count(all.best_solved)),
+        ("virtual_best_par2", all.best_par2),
+        ("wins", tally(|duel| duel.wins)),
+        ("losses", tally(|duel| duel.losses)),
+        ("ties", tally(|duel| duel.ties)),
+        ("p_value", paired(|duel| Some(sign_test(duel.wins, duel.losses)))),
+        ("both_solved", tally(|duel| duel.logs.len())),
+        ("typical_speed_up", paired(Duel::typical_speed_up)),
+        ("typical_speed_up_low", exact(interval.map(|[low, _]| low))),
+        ("typical_speed_up_high", exact(interval.map(|[_, high]| high))),
+        ("nodes", own.nodes),
+        ("typical_seconds", own.typical_seconds),
+        ("compared", tally(|duel| duel.compared)),
+        ("not_raced", tally(|duel| duel.not_raced)),
+    ]
+}
+
 fn summary_rows<'a>(part: &'a Part) -> impl Iterator<Item = Row> + 'a {
-    let Part { group, summaries, .. } = part;
-    (0..group.setups.len()).map(|column| {
-        let mut row = fields(&json!({
+    let group = &part.group;
+    group.columns().map(move |column| {
+        let mut row = object(json!({
             "group": group.name,
-            "column": group.labels[column],
+            "column": group.label(column, Names::Short),
             "level": group.setups[column].level,
-            "baseline": group.labels[group.baseline],
+            "baseline": group.label(group.baseline, Names::Short),
         }));
-        row.extend(fields(&summaries.columns[column]));
-        row.insert("virtual_best_solved".into(), json!(summaries.best_solved));
-        row.insert("virtual_best_par2".into(), json!(summaries.best_par2));
-        match &part.paired()[column] {
-            Some(paired) => row.extend(fields(paired)),
-            None => row.extend(fields(&Paired::default()).into_iter().map(|f| (f.0, Value::Null))),
-        }
+        let figures = figures(part, column);
+        // A count must not be written as `3.0`.
+        let number = |x: f64| if x.fract() == 0.0 && x < 1e15 { json!(x as u64) } else { json!(x) };
+        let field = |figure: Option<Figure>| figure.map_or(Value::Null, |f| number(f.value));
+        row.extend(figures.iter().map(|&(name, figure)| (name.into(), field(figure))));
+        let names = |quality: Quality| {
+            let of_quality =
+                figures.iter().filter(|(_, f)| f.is_some_and(|f| f.quality == quality));
+            of_quality.map(|&(name, _)| name).collect::<Vec<_>>().join(" ")
+        };
+        row.extend(object(json!({
+            "verdict": part.duels[column].as_ref().map(|duel| duel.verdict().to_string()),
+            "winner": part.winners().contains(&column),
+            "lower_bounds": names(Quality::AtLeast),
+            "partial": names(Quality::Partial),
+        })));
         row
     })
 }

@@ -1,8 +1,9 @@
 use std::io::{self, Write};
 
 use crate::Report;
+use crate::label::Names;
 use crate::plots::plots;
-use crate::table::{Table, printable};
+use crate::table::{Cell, Table, printable};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let title = escape(&report.options.title);
@@ -13,13 +14,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>"
     )?;
-    let (conditions, origin) = (escape(&report.conditions()), escape(&report.origin()));
+    writeln!(out, "<p class=\"opening\">{}</p>", escape(&report.opening(Names::Short)))?;
+    let (conditions, origin) = (escape(&report.conditions(Names::Short)), escape(&report.origin()));
     writeln!(out, "<p class=\"aside\">{conditions}<br>{origin}</p>")?;
     for note in report.notes() {
         writeln!(out, "<p class=\"note\">{}</p>", escape(&note))?;
     }
-    let mut tables = report.tables();
-    tables.by_ref().take(1).try_for_each(|table| write_table(&table, out))?;
+    let mut tables = report.tables(Names::Short);
+    tables.by_ref().take(2).try_for_each(|table| write_table(&table, out))?;
     for plots in plots(report).chunk_by(|a, b| a.heading == b.heading) {
         writeln!(out, "<h2>{}</h2>\n<div class=\"plots\">", escape(&plots[0].heading))?;
         for plot in plots {
@@ -33,28 +35,41 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let (title, caption) = (table.title, escape(&table.caption));
-    writeln!(out, "<h2>{title}</h2>\n<p class=\"aside\">{caption}</p>")?;
-    write!(out, "<div class=\"table\"><table>\n<thead><tr>")?;
-    for heading in table.flat_headings() {
-        write!(out, "<th scope=\"col\">{}</th>", escape(&heading))?;
+    let (title, legend) = (table.title, escape(&table.legend(Some("Bold green"))));
+    writeln!(out, "<h2>{title}</h2>\n<p class=\"aside\">{legend}</p>")?;
+    // The box scrolls, so a keyboard must be able to reach it.
+    write!(out, "<div class=\"table\" tabindex=\"0\" role=\"region\" aria-label=\"{title}\">")?;
+    write!(out, "<table>\n<thead><tr>")?;
+    for [above, below] in &table.headings {
+        write!(out, "<th scope=\"col\">{} <br>{}</th>", escape(above), escape(below))?;
     }
     writeln!(out, "</tr></thead>")?;
+    let span = table.headings.len();
+    let prose = |text: &str| {
+        format!("<tr class=\"prose\"><td colspan=\"{span}\"><div>{}</div></td></tr>", escape(text))
+    };
+    let class = |cell: &Cell| if cell.is_best { " class=\"best\"" } else { "" };
     for section in &table.sections {
-        let (name, facts) = (escape(&section.name), escape(&section.facts));
-        let span = table.headings.len();
+        let name = escape(&section.name);
         writeln!(
             out,
-            "<tbody>\n<tr><th scope=\"rowgroup\" colspan=\"{span}\">{name} \
-             <span class=\"aside\">{facts}</span></th></tr>"
+            "<tbody>\n<tr><th scope=\"rowgroup\" colspan=\"{span}\"><div>{name}</div></th></tr>"
         )?;
+        writeln!(out, "{}", prose(&section.facts))?;
         for row in &section.rows {
-            write!(out, "<tr><th scope=\"row\">{}</th>", escape(&row[0].text))?;
+            write!(
+                out,
+                "<tr><th scope=\"row\"{}><div>{}</div></th>",
+                class(&row[0]),
+                escape(&row[0].text)
+            )?;
             for cell in &row[1..] {
-                let class = if cell.is_best { " class=\"best\"" } else { "" };
-                write!(out, "<td{class}>{}</td>", escape(&cell.text))?;
+                write!(out, "<td{}>{}</td>", class(cell), escape(&cell.text))?;
             }
             writeln!(out, "</tr>")?;
+        }
+        if !section.remarks.is_empty() {
+            writeln!(out, "{}", prose(&section.remarks.join(" ")))?;
         }
         writeln!(out, "</tbody>")?;
     }

@@ -3,14 +3,20 @@
 mod data;
 mod html;
 mod latex;
+mod macros;
 mod markdown;
+mod tex;
 mod text;
 
-use std::collections::HashMap;
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::str::FromStr;
 
-use crate::Report;
+pub use self::markdown::escape as escape_markdown;
+pub use self::tex::{OPENING as LATEX_OPENING, escape as escape_latex};
+use crate::plots::plots;
+use crate::{Error, Report};
 
 /// A way to write a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,40 +68,45 @@ impl Report<'_> {
         self.render(format, self.options.summary, out)
     }
 
-    pub(crate) fn render(
-        &self,
-        format: Format,
-        summary: bool,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
+    /// Writes the report in every format, and each plot as SVG. Returns how many files that makes.
+    ///
+    /// It writes nothing if it would replace a file that is not its own, or that was edited.
+    pub fn save(&self, folder: &Path) -> Result<usize, Error> {
+        let failed = |cause| Error::Io { path: folder.to_owned(), cause };
+        let documents = [
+            ("report.html", Format::Html, false),
+            ("tables.md", Format::Markdown, false),
+            ("tables.tex", Format::Latex, false),
+            ("macros.tex", Format::Macros, false),
+            ("summary.csv", Format::Csv, true),
+            ("runs.csv", Format::Csv, false),
+        ];
+        let mut files = Vec::new();
+        for (name, format, summary) in documents {
+            let mut text = Vec::new();
+            self.render(format, summary, &mut text).map_err(failed)?;
+            files.push((folder.join(name), text));
+        }
+        let mut paper = Vec::new();
+        latex::write_paper_table(self, &mut paper).map_err(failed)?;
+        files.push((folder.join("levels-table.tex"), paper));
+        for plot in plots(self) {
+            files.push((folder.join(plot.name + ".svg"), plot.chart.svg().into_bytes()));
+        }
+        fs::create_dir_all(folder).map_err(failed)?;
+        relsieve_instances::save(&files, &[])?;
+        Ok(files.len())
+    }
+
+    fn render(&self, format: Format, summary: bool, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Text => text::write(self, out),
             Format::Markdown => markdown::write(self, out),
             Format::Csv => data::write_csv(data::rows(self, summary), out),
             Format::Json => data::write_json(data::rows(self, summary), out),
             Format::Latex => latex::write(self, out),
-            Format::Macros => latex::write_macros(self, out),
+            Format::Macros => macros::write(self, out),
             Format::Html => html::write(self, out),
         }
-    }
-}
-
-/// Makes distinct names of letters, digits and hyphens, which are safe in a path or a macro.
-#[derive(Default)]
-pub(crate) struct Slugs {
-    /// How often each name has been asked for.
-    uses: HashMap<String, usize>,
-}
-
-impl Slugs {
-    pub fn of(&mut self, text: &str) -> String {
-        const LONGEST: usize = 80;
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
-        let mut stem = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-        stem.truncate(LONGEST);
-        let uses = self.uses.entry(stem.clone()).or_default();
-        *uses += 1;
-        // No stem has two hyphens in a row, so a numbered name is new too.
-        if *uses == 1 && !stem.is_empty() { stem } else { format!("{stem}--{uses}") }
     }
 }

@@ -1,9 +1,12 @@
 //! Reports on made-up records, whose figures are worked out by hand.
 
+mod formats;
+mod verdicts;
+
 use std::fs;
 use std::path::Path;
 
-use relsieve_lab::Archive;
+use relsieve_lab::{Archive, Closure, Scope};
 use relsieve_report::{Error, Format, Options, Report};
 use serde_json::{Value, json};
 
@@ -28,14 +31,35 @@ fn archive(records: &[Value]) -> Archive {
     let folder = tempfile::tempdir().unwrap();
     let lines: String = records.iter().map(|record| format!("{record}\n")).collect();
     fs::write(folder.path().join("runs-1.jsonl"), lines).unwrap();
-    Archive::load(&[folder.path().into()]).unwrap()
+    Archive::load(&[folder.path().into()], Scope::Current).unwrap()
+}
+
+/// Runs of these levels on instances `i0`, `i1` and so on. A time of 10 is the limit, and one of 0
+/// a refusal.
+fn race<const N: usize>(levels: [&str; N], times: &[[f64; N]], changes: Value) -> Vec<Value> {
+    let mut runs = Vec::new();
+    for (number, times) in times.iter().enumerate() {
+        for (level, &seconds) in levels.iter().zip(times) {
+            let outcome = match seconds {
+                0.0 => "unsupported",
+                10.0 => "timeout",
+                _ => "sat",
+            };
+            let name = format!("{}i{number}", changes["family"].as_str().unwrap_or_default());
+            runs.push(run(&name, level, outcome, seconds, changes.clone()));
+        }
+    }
+    runs
+}
+
+fn written_with(archive: &Archive, format: Format, options: Options) -> String {
+    let mut text = Vec::new();
+    Report::new(archive, options).unwrap().write(format, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
 }
 
 fn written(archive: &Archive, format: Format, summary: bool) -> String {
-    let mut text = Vec::new();
-    let report = Report::new(archive, Options { summary, ..Options::default() }).unwrap();
-    report.write(format, &mut text).unwrap();
-    String::from_utf8(text).unwrap()
+    written_with(archive, format, Options { summary, ..Options::default() })
 }
 
 fn summary(archive: &Archive) -> Vec<Value> {
@@ -54,59 +78,6 @@ fn contradiction(records: &[Value]) -> Option<String> {
         Err(Error::Contradictions(mut sentences)) => sentences.pop(),
         _ => None,
     }
-}
-
-#[test]
-fn means_are_over_what_all_solved_and_time_outs_count_elsewhere() {
-    let times =
-        [("a", 1.0, 0.25), ("b", 3.0, 3.0), ("c", 10.0, 2.0), ("d", 6.0, 10.0), ("e", 10.0, 10.0)];
-    let outcome = |seconds| if seconds < 10.0 { "sat" } else { "timeout" };
-    let runs = times.map(|(name, gac, rstar)| {
-        [("gac", gac), ("rstar:2", rstar)].map(|(l, s)| run(name, l, outcome(s), s, json!({})))
-    });
-    let rows = summary(&archive(runs.as_flattened()));
-    assert_figures(
-        &rows[0],
-        &[("solved", 3.0), ("common_solved", 2.0), ("seconds", 2.0), ("par2", 10.0)],
-    );
-    assert_figures(&rows[1], &[("seconds", 1.625), ("speed_up", 2.0 / 1.625), ("par2", 9.05)]);
-    assert_figures(&rows[1], &[("virtual_best_solved", 4.0), ("virtual_best_par2", 6.25)]);
-    assert_figures(
-        &rows[1],
-        &[("wins", 2.0), ("losses", 1.0), ("ties", 2.0), ("typical_speed_up", 2.0)],
-    );
-}
-
-#[test]
-fn the_instance_is_the_unit_and_not_the_seed() {
-    let seeded = |level, seed, seconds| run("a", level, "sat", seconds, json!({ "seed": seed }));
-    let runs = [
-        seeded("gac", 0, 1.0),
-        seeded("gac", 1, 5.0),
-        seeded("sac", 0, 2.0),
-        seeded("sac", 1, 2.0),
-    ];
-    let rows = summary(&archive(&runs));
-    assert_figures(
-        &rows[1],
-        &[("instances", 1.0), ("wins", 1.0), ("losses", 0.0), ("speed_up", 1.5)],
-    );
-}
-
-#[test]
-fn a_shorter_limit_hides_the_winner() {
-    let short = run("a", "gac", "timeout", 1.0, json!({ "timeout": 1.0 }));
-    let rows = summary(&archive(&[short, run("a", "gac", "sat", 5.0, json!({}))]));
-    assert_eq!((&rows[0]["column"], &rows[1]["column"]), (&json!("gac 1 s"), &json!("gac 10 s")));
-    assert_figures(&rows[1], &[("wins", 0.0), ("ties", 1.0)]);
-}
-
-#[test]
-fn a_level_that_solves_nothing_leaves_the_others_their_means() {
-    let refused = run("a", "r1:3", "unsupported", 0.0, json!({ "detail": "past the budget" }));
-    let archive = archive(&[run("a", "gac", "sat", 0.000_25, json!({})), refused]);
-    let text = written(&archive, Format::Text, false);
-    assert!(text.contains("250 µs") && text.contains("r1:3 refused a: past the budget"), "{text}");
 }
 
 #[test]
@@ -138,28 +109,23 @@ fn closures_must_follow_the_order_of_the_levels() {
 }
 
 #[test]
-fn names_stay_text() {
-    let name = "=1+1 <b>&\\input{x}|*\u{1b}[2J";
-    let runs = [("a", "gac"), ("a", name), (name, "gac"), (name, name)];
-    let archive =
-        archive(&runs.map(|(i, level)| run(i, level, "sat", 1.0, json!({ "family": name }))));
-    let html = written(&archive, Format::Html, false);
-    assert!(html.contains("<svg") && html.contains("&lt;b&gt;&amp;") && !html.contains("<b>"));
-    assert!(!written(&archive, Format::Latex, false).contains("\\input{"));
-    assert!(written(&archive, Format::Markdown, false).contains(r"\<b\>\&\\input{x}\|\*"));
-    for summary in [false, true] {
-        let csv = written(&archive, Format::Csv, summary);
-        assert!(csv.contains("'=1+1") && !csv.contains(",=") && !csv.contains("\n="));
-    }
-    for format in [Format::Text, Format::Markdown, Format::Html, Format::Latex] {
-        assert!(!written(&archive, format, false).contains('\u{1b}'));
-    }
+fn a_smaller_closure_must_also_be_a_subset() {
+    let disagree = |gac: &str, rstar: &str| {
+        let runs = [("gac", gac), ("rstar:2", rstar)].map(|(level, left)| {
+            let mut root = root(left.matches('1').count() as u64, left);
+            root["root"]["closure"] = json!(Closure::from_iter(left.chars().map(|c| c == '1')));
+            run("a", level, "sat", 1.0, root)
+        });
+        contradiction(&runs).is_some()
+    };
+    assert!(disagree("011111111", "110000011"));
+    assert!(!disagree("011111111", "010000011"));
 }
 
 #[test]
 fn a_folder_of_format_1_is_read() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/report/format-1");
-    let archive = Archive::load(&[folder]).unwrap();
+    let archive = Archive::load(&[folder], Scope::Current).unwrap();
     assert!(archive.notes.is_empty(), "{:?}", archive.notes);
     // The three-table example under gac and rstar:2.
     assert_figures(&summary(&archive)[1], &[("values_removed", 2.0), ("tuples_removed", 4.0)]);
@@ -173,9 +139,9 @@ fn damage_is_announced_and_a_later_format_is_refused() {
     let load = |rest: &str| {
         let record = run("a", "gac", "sat", 1.0, json!({}));
         fs::write(folder.path().join("runs-1.jsonl"), format!("{record}\n{rest}")).unwrap();
-        Archive::load(&[folder.path().into()]).map(|archive| archive.notes.concat())
+        Archive::load(&[folder.path().into()], Scope::Current).map(|archive| archive.notes.concat())
     };
     assert_eq!(load("{\"format\":1,\"id").unwrap(), "");
     assert!(load("\0\0\0\n").unwrap().contains("runs-1.jsonl:2 is damaged"));
-    assert!(load("{\"format\":2}\n").unwrap_err().to_string().contains("later relsieve"));
+    assert!(load("{\"format\":99}\n").unwrap_err().to_string().contains("later relsieve"));
 }

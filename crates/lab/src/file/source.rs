@@ -6,9 +6,9 @@ use relsieve_instances::{Instance, Options, Spec};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::Member;
-use crate::file::Words;
+use super::words::Words;
 use crate::plan::MAX_RUNS;
+use crate::{Member, spell};
 
 type Parameters = Map<String, Value>;
 
@@ -26,6 +26,7 @@ pub(crate) struct Source {
     trust_flags: bool,
     click: Option<String>,
     dot: Option<String>,
+    merge_scopes: Option<bool>,
 }
 
 impl Source {
@@ -33,14 +34,14 @@ impl Source {
         Self { files: Words(vec![pattern]), ..Self::default() }
     }
 
-    /// The instances, with paths taken from `folder`.
-    pub fn members(&self, folder: &Path) -> Result<Vec<Member>, String> {
+    /// The instances, with paths taken from `folder`. `merge_scopes` is the experiment's choice.
+    pub fn members(&self, folder: &Path, merge_scopes: bool) -> Result<Vec<Member>, String> {
         let mut members = Vec::new();
         let encodings = [("model", &self.model), ("givens", &self.givens)].into_iter();
         let encodings = encodings.filter(|(_, words)| !words.0.is_empty());
         for encoding in product(&encodings.map(|(k, words)| (k.into(), json!(words.0))).collect())?
         {
-            let options = self.options(&encoding)?;
+            let options = self.options(&encoding, self.merge_scopes.unwrap_or(merge_scopes))?;
             let is_swept = self.count.is_some() || !self.parameters.is_empty();
             let found = match (&self.generate, &self.files.0[..]) {
                 (Some(generator), []) => self.generated(generator, options, folder)?,
@@ -48,7 +49,9 @@ impl Source {
                 _ => return Err("give `files`, or `generate` with `count` and `parameters`".into()),
             };
             // Means over several models of one puzzle would say nothing, so each has its family.
-            let suffix = spell(encoding.iter());
+            let merging = self.merge_scopes.filter(|&own| own != merge_scopes);
+            let merging = merging.map_or("", |own| if own { " merged" } else { " unmerged" });
+            let suffix = spell(encoding.iter()) + merging;
             members.extend(found.into_iter().map(|mut member| {
                 member.instance.name += &suffix;
                 member.instance.family += &suffix;
@@ -58,7 +61,7 @@ impl Source {
         Ok(members)
     }
 
-    fn options(&self, encoding: &Parameters) -> Result<Options, String> {
+    fn options(&self, encoding: &Parameters, merge_scopes: bool) -> Result<Options, String> {
         fn parse<T: std::str::FromStr<Err: ToString>>(
             word: Option<&str>,
         ) -> Result<Option<T>, String> {
@@ -73,7 +76,7 @@ impl Source {
             trust_flags: self.trust_flags,
             click: parse(self.click.as_deref())?,
             dot: parse(self.dot.as_deref())?,
-            merge_scopes: false,
+            merge_scopes,
         })
     }
 
@@ -83,13 +86,17 @@ impl Source {
             for path in matches(pattern, folder)? {
                 let listing =
                     relsieve_instances::list(&path, options).map_err(|e| e.to_string())?;
-                members.extend(listing.instances.into_iter().map(|mut instance| {
+                members.extend(listing.instances.into_iter().map(|instance| {
+                    let mut member = match &self.family {
+                        Some(family) => Member::of_family(instance, family),
+                        None => Member::listed(instance),
+                    };
                     // Names must not depend on where the experiment's folder lies.
-                    if let Ok(relative) = Path::new(&instance.name).strip_prefix(folder) {
-                        instance.name = relative.to_string_lossy().into_owned();
+                    let name = &mut member.instance.name;
+                    if let Ok(relative) = Path::new(name).strip_prefix(folder) {
+                        *name = relative.to_string_lossy().into_owned();
                     }
-                    instance.family = self.family.clone().unwrap_or(instance.family);
-                    Member::from(instance)
+                    member
                 }));
             }
         }
@@ -134,18 +141,12 @@ impl Source {
             let spec = Spec::from_parameters(name, setting).map_err(|error| error.to_string())?;
             members.extend(seeds.iter().map(|&seed| {
                 let mut instance = Instance::generated(Spec { seed, ..spec.clone() });
-                (instance.family, instance.options) = (family.clone(), options);
-                Member { instance, parameters: swept.clone() }
+                instance.options = options;
+                Member { parameters: swept.clone(), ..Member::of_family(instance, &family) }
             }));
         }
         Ok(members)
     }
-}
-
-/// Parameters as they follow a name, such as ` arity=3 model=cover`.
-pub fn spell<'a>(parameters: impl Iterator<Item = (&'a String, &'a Value)>) -> String {
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    parameters.map(|(key, value)| format!(" {key}={}", plain(value))).collect()
 }
 
 /// Every way to pick one value from each list.

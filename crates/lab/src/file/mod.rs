@@ -1,19 +1,22 @@
 //! The experiment file.
 
-use std::fmt::{self, Display};
+mod source;
+mod words;
+
+use std::fmt::Display;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::path::{Path, absolute};
 
 use relsieve_solver::Level;
-use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::source::Source;
-use crate::store::check_format;
-use crate::{Error, Experiment, Goal, Grid, Limits, Setup};
+use self::source::Source;
+use self::words::{TextOr, Words};
+use crate::program::fingerprint;
+use crate::record::check_format;
+use crate::{Error, Experiment, Goal, Grid, Limits, Origin, Setup};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +32,10 @@ struct File {
     goal: Option<Spanned<String>>,
     timeout: Option<Spanned<f64>>,
     memory: Option<Spanned<u64>>,
+    max_failures: Option<Spanned<u64>>,
+    #[serde(default)]
+    merge_scopes: bool,
+    repeats: Option<Spanned<u32>>,
     #[serde(default)]
     solvers: Vec<Spanned<OutsideSolver>>,
 }
@@ -38,21 +45,26 @@ struct File {
 struct OutsideSolver {
     name: String,
     command: Vec<String>,
+    #[serde(default)]
+    files: Words,
 }
 
 /// A cause, and the bytes of the file that it is about.
 type Fault = (Range<usize>, String);
 
-pub(crate) fn load(path: &Path) -> Result<Experiment, Error> {
-    let text = relsieve_instances::read_text(path)?;
-    let file = absolute(path).map_err(Error::at(path))?;
-    parse(&text, &file).map_err(|(span, cause)| {
-        let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        Error::Line { path: path.to_owned(), line, cause }
-    })
+impl Experiment {
+    /// Reads an experiment file, and finds its instances.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let text = relsieve_instances::read_text(path)?;
+        let file = absolute(path).map_err(Error::at(path))?;
+        parse(&text, Origin::File(file)).map_err(|(span, cause)| {
+            let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+            Error::Line { path: path.to_owned(), line, cause }
+        })
+    }
 }
 
-fn parse(text: &str, path: &Path) -> Result<Experiment, Fault> {
+fn parse(text: &str, origin: Origin) -> Result<Experiment, Fault> {
     /// Read first, since a later format may have keys that this one lacks.
     #[derive(Deserialize)]
     struct Versioned {
@@ -69,14 +81,16 @@ fn parse(text: &str, path: &Path) -> Result<Experiment, Fault> {
         seeds.dedup();
         filled(seeds)
     })?;
+    let repeats = read(&file.repeats, |&repeats| Experiment::check_repeats(repeats))?;
     let mut experiment = Experiment {
         members: Vec::new(),
-        setups: file.setups()?,
+        setups: file.setups(origin.folder())?,
         seeds: seeds.unwrap_or(vec![0]),
-        file: Some(path.to_owned()),
+        repeats: repeats.unwrap_or(Experiment::REPEATS),
+        origin,
     };
     for entry in file.instances.get_ref() {
-        let members = entry.get_ref().0.members(experiment.folder());
+        let members = entry.get_ref().0.members(experiment.origin.folder(), file.merge_scopes);
         experiment.members.extend(members.map_err(|cause| (entry.span(), cause))?);
     }
     if experiment.members.is_empty() {
@@ -99,7 +113,7 @@ fn filled<T>(list: Vec<T>) -> Result<Vec<T>, String> {
 }
 
 impl File {
-    fn setups(&self) -> Result<Vec<Setup>, Fault> {
+    fn setups(&self, folder: &Path) -> Result<Vec<Setup>, Fault> {
         let default = Grid::default();
         let levels = read(&self.levels, |words| {
             let levels = words.parse(Level::parse_list)?.concat();
@@ -119,48 +133,34 @@ impl File {
             limits: Limits {
                 timeout: timeout.unwrap_or(default.limits.timeout),
                 memory: memory.unwrap_or(default.limits.memory),
+                max_failures: read(&self.max_failures, |&most| Limits::check_failures(most))?,
             },
         };
         let algorithms = self.algorithms.as_ref().map(Spanned::span).unwrap_or_default();
         let mut setups = grid.setups().map_err(|cause| (algorithms, cause))?;
         for solver in &self.solvers {
-            let setup = solver.get_ref().setup(&grid, &setups);
-            setups.push(setup.map_err(|cause| (solver.span(), cause.to_owned()))?);
+            let setup = solver.get_ref().setup(&grid, &setups, folder);
+            setups.push(setup.map_err(|cause| (solver.span(), cause))?);
         }
         Ok(setups)
     }
 }
 
 impl OutsideSolver {
-    fn setup(&self, grid: &Grid, others: &[Setup]) -> Result<Setup, &'static str> {
+    fn setup(&self, grid: &Grid, others: &[Setup], folder: &Path) -> Result<Setup, String> {
         if self.command.is_empty() {
-            return Err("the command is empty: list the program and its arguments");
+            return Err("the command is empty: list the program and its arguments".into());
         }
         if grid.goal != Goal::First {
-            return Err("an outside solver can only be asked for the first solution");
+            return Err("an outside solver can only be asked for the first solution".into());
         }
         if self.name.parse::<Level>().is_ok() || others.iter().any(|s| s.level == self.name) {
-            return Err("the name is that of a level or of another solver");
+            return Err("the name is that of a level or of another solver".into());
         }
         let command = Some(self.command.clone());
-        Ok(Setup { command, ..Setup::new(&self.name, grid.goal, grid.limits) })
-    }
-}
-
-/// A list of strings, or one string.
-#[derive(Default)]
-pub(crate) struct Words(pub Vec<String>);
-
-impl Words {
-    fn parse<T, E: Display>(&self, parse: impl Fn(&str) -> Result<T, E>) -> Result<Vec<T>, String> {
-        self.0.iter().map(|word| parse(word).map_err(|error| error.to_string())).collect()
-    }
-}
-
-impl<'de> Deserialize<'de> for Words {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let visitor = TextOr::<Vec<String>>("a string or a list of strings", PhantomData);
-        Ok(Self(deserializer.deserialize_any(visitor)?.unwrap_or_else(|word| vec![word])))
+        let program = Some(fingerprint(&self.command, &self.files.0, folder)?);
+        let limits = Limits { max_failures: None, ..grid.limits };
+        Ok(Setup { command, program, ..Setup::new(&self.name, grid.goal, limits) })
     }
 }
 
@@ -171,28 +171,5 @@ impl<'de> Deserialize<'de> for Entry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let visitor = TextOr::<Source>("a path or a table", PhantomData);
         Ok(Self(deserializer.deserialize_any(visitor)?.unwrap_or_else(Source::files)))
-    }
-}
-
-/// Reads a `T`, or else a string. An untagged enum would do so too, but lose the line of an error.
-struct TextOr<T>(&'static str, PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOr<T> {
-    type Value = Result<T, String>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.0)
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Err(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(SeqAccessDeserializer::new(items)).map(Ok)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, entries: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(entries)).map(Ok)
     }
 }

@@ -1,35 +1,68 @@
-//! The worker's side of a batch: one line of JSON in for each run, and replies out.
+//! What a batch and its workers say to each other, in one line of JSON a message.
 
-use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
 use relsieve_instances::Instance;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Engine;
-use crate::record::json_line;
-use crate::{Measures, Outcome, Setup, outside, system};
+use crate::{Measures, Outcome, Setup, Timing};
 
-/// A run, as a worker gets it.
+/// Work on one instance with one seed.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Job {
     pub instance: Instance,
     /// The hash of the instance.
     pub content: String,
-    pub setup: Setup,
     pub seed: u64,
     /// The folder that an outside solver starts in.
     pub folder: PathBuf,
+    pub task: Task,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Task {
+    /// Make one run.
+    Run(Setup),
+    /// Time short runs that have been made: each setup with its seconds, and how many repeats.
+    Time(Vec<(Setup, f64)>, u32),
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
+    /// Something that the user should know.
+    Notice(String),
     /// What is known so far, in case the worker does not live to say more.
     Partial(Measures),
     /// The run is over.
     Done(Measures),
     /// The input is at fault, which is not an outcome of the run.
     Rejected(Rejection),
+    /// The run did not stop when it was told to, so the worker ends.
+    Overran(Overrun),
+    /// For each run of a [`Task::Time`], unless a repeat did not finish.
+    Timed(Vec<Option<Timed>>),
+}
+
+/// Which limit on time a run has passed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Overrun {
+    Cpu,
+    Sleep,
+}
+
+impl Overrun {
+    /// What the record says beside `timeout`.
+    pub fn detail(self) -> Option<String> {
+        (self == Self::Sleep).then(|| "it slept for longer than its time limit".into())
+    }
+}
+
+/// The median times of a run's repeats.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Timed {
+    pub seconds: f64,
+    pub root_seconds: f64,
+    pub timing: Timing,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,28 +92,4 @@ impl From<relsieve_instances::Error> for Rejection {
     fn from(error: relsieve_instances::Error) -> Self {
         Self { cause: error.to_string(), unsupported: error.is_unsupported() }
     }
-}
-
-/// Makes the runs that a batch sends to standard input, until the batch ends.
-pub fn serve() -> io::Result<()> {
-    system::become_worker()?;
-    let mut engine = Engine::default();
-    let mut output = io::stdout().lock();
-    // If the batch died before this worker was tied to it, this greeting fails.
-    output.write_all(b"\n")?;
-    for line in io::stdin().lock().lines() {
-        let job: Job = serde_json::from_str(&line?)?;
-        let result = match &job.setup.command {
-            Some(command) => outside::run(&job, command),
-            None => {
-                system::limit_memory(job.setup.limits.bytes())?;
-                engine.run(&job, |known| {
-                    // The last reply reports a closed pipe.
-                    drop(output.write_all(&json_line(&Reply::Partial(known.clone()))));
-                })
-            }
-        };
-        output.write_all(&json_line(&result.map_or_else(Reply::Rejected, Reply::Done)))?;
-    }
-    Ok(())
 }

@@ -22,6 +22,8 @@ pub struct Row {
 
 impl Row {
     pub fn split(line: usize, text: &str) -> Self {
+        // NumPy saves 6 as `6.000e+00`, and that plus is no part of a rule.
+        let text = &text.replace("0e+00", "0");
         let (cells, is_ragged) = match (fields(text), drawn_cells(text)) {
             (_, Some(cells)) => (cells, false),
             (Some(cells), _) => (cells, true),
@@ -68,10 +70,10 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| is_separator(c) || is_drawing(c)).filter(|word| !word.is_empty())
 }
 
-/// Data frames and NumPy write whole numbers as `6.0`, `6.` or `6.000e+00`.
+/// Data frames and NumPy write whole numbers as `6.0` or `6.`.
 pub fn without_zero_decimals(word: &str) -> &str {
     let Some((whole, decimals)) = word.split_once('.') else { return word };
-    let is_zero = decimals.trim_end_matches("e+00").bytes().all(|digit| digit == b'0');
+    let is_zero = decimals.bytes().all(|digit| digit == b'0');
     if is_zero && whole.parse::<i8>().is_ok() { whole } else { word }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use relsieve_kernel::Tuning;
-use relsieve_model::{Domain, Rule};
+use relsieve_model::{Domain, Rule, VarId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::binary::Matrix;
@@ -53,6 +53,7 @@ impl Hash for RuleKey {
 pub struct Shapes {
     /// A number for each variable, equal where the domains are.
     domain_numbers: Vec<u32>,
+    domains: IndexSet<Domain, FxBuildHasher>,
 }
 
 impl Shapes {
@@ -65,7 +66,8 @@ impl Shapes {
                 .entry(Domain::values(domain).as_ptr())
                 .or_insert_with(|| known.insert_full(domain).0 as u32)
         };
-        Self { domain_numbers: domains.iter().map(number).collect() }
+        let domain_numbers = domains.iter().map(number).collect();
+        Self { domain_numbers, domains: known.into_iter().cloned().collect() }
     }
 
     /// The shape of a rule on a scope.
@@ -83,8 +85,16 @@ type PerTuples<T> = FxHashMap<usize, (Arc<Tuples>, T)>;
 #[derive(Default)]
 pub struct Cache {
     pub shapes: Shapes,
-    /// The tables that propagate each shape; `None` where its diagram passed the limits.
-    pub chains: FxHashMap<Shape, Option<Arc<[Segment]>>>,
+    /// The tables that propagate each shape; or the limit on steps that its diagram passed.
+    pub chains: FxHashMap<Shape, Result<Arc<[Segment]>, usize>>,
+    /// What has gone into those, in steps of a diagram.
+    pub diagram_steps: usize,
+    /// Whether a constraint went without a diagram that a larger allowance might have bought.
+    pub has_saved_a_diagram: bool,
+    /// The values that each shape of expression takes.
+    pub ranges: FxHashMap<Shape, Domain>,
+    /// A hidden variable that is 0, of which every number is a view.
+    pub zero: Option<VarId>,
     /// Each shape as one table with a row for each tuple.
     pub listings: FxHashMap<Shape, Arc<Segment>>,
     indexes: PerTuples<Arc<Index>>,
@@ -95,6 +105,17 @@ impl Cache {
     /// An empty cache for variables with these domains.
     pub fn new(domains: &[Domain]) -> Self {
         Self { shapes: Shapes::new(domains), ..Self::default() }
+    }
+
+    /// The values of a model's variable, or of a hidden one that was declared.
+    pub fn domain(&self, var: VarId) -> &Domain {
+        &self.shapes.domains[self.shapes.domain_numbers[var.index()] as usize]
+    }
+
+    /// Gives values to the newest hidden variable.
+    pub fn declare(&mut self, var: VarId, domain: Domain) {
+        let number = self.shapes.domains.insert_full(domain).0;
+        self.shapes.domain_numbers.resize(var.index() + 1, number as u32);
     }
 
     pub fn index(&mut self, tuples: &Arc<Tuples>, tuning: &Tuning) -> Arc<Index> {

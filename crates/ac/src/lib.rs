@@ -1,20 +1,18 @@
 //! Arc consistency for every kind of constraint.
 //!
-//! A [`Network`] gives each constraint the cheapest propagator that is exact for it. A few shapes
-//! have their own. Every other rule is compiled to a decision diagram, which counts and lists its
-//! tuples, and is propagated as one table or as a chain of small ones.
+//! A [`Network`] gives each constraint the cheapest propagators that are exact for it: a table, or
+//! filters that know its rule. Every other rule is compiled to a decision diagram, which counts
+//! and lists its tuples, and is propagated as one table or as a chain of small ones.
 
-mod all_different;
 mod amendments;
 mod binary;
 mod cache;
 mod diagram;
-mod elimination;
-mod forward;
+mod enumeration;
+mod filters;
 mod lowering;
 mod network;
 mod posting;
-mod predicate;
 mod scope;
 mod table;
 mod tuples;

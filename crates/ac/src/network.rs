@@ -8,7 +8,7 @@ use relsieve_model::{Constraint, ConstraintId};
 
 use crate::binary::Binaries;
 use crate::cache::Cache;
-use crate::lowering::Strength;
+use crate::lowering::{Allowance, Strength};
 use crate::posting::Poster;
 use crate::unary::Unary;
 use crate::{Amendments, Index, LiveTable, Propagation, Table, Tuples};
@@ -77,6 +77,8 @@ pub struct Built {
     pub tables: Vec<Option<LiveTable>>,
     /// What the constraints got, under `L@N`.
     pub coverage: Option<Coverage>,
+    /// Whether more [`Options::search_effort`] could buy a constraint a better propagator.
+    pub is_thrifty: bool,
 }
 
 impl<'a> Network<'a> {
@@ -225,6 +227,7 @@ impl<'a> Network<'a> {
             amendments: self.amendments,
             tables: self.tables,
             coverage: self.options.fitting.map(|_| coverage),
+            is_thrifty: self.cache.has_saved_a_diagram,
         }
     }
 
@@ -245,7 +248,13 @@ impl<'a> Network<'a> {
 
     fn poster(&mut self) -> Poster<'_> {
         let Self { builder, cache, binaries, options, .. } = self;
-        Poster { builder, cache, binaries, propagation: options.propagation }
+        Poster {
+            builder,
+            cache,
+            binaries,
+            propagation: options.propagation,
+            allowance: Allowance::of(options),
+        }
     }
 
     fn poster_for(
@@ -253,7 +262,8 @@ impl<'a> Network<'a> {
         id: ConstraintId,
         propagation: Propagation,
     ) -> (Poster<'_>, &Constraint) {
-        let Self { builder, cache, binaries, amendments, posted, .. } = self;
-        (Poster { builder, cache, binaries, propagation }, amendments.get(posted, id))
+        let Self { builder, cache, binaries, amendments, posted, options, .. } = self;
+        let allowance = Allowance::of(options);
+        (Poster { builder, cache, binaries, propagation, allowance }, amendments.get(posted, id))
     }
 }

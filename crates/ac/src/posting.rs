@@ -8,6 +8,7 @@ use relsieve_model::{Constraint, ConstraintId, Rule};
 use crate::binary::{Binaries, Matrix};
 use crate::cache::Cache;
 use crate::diagram::{Diagram, Limits, Segment};
+use crate::lowering::Allowance;
 use crate::table::{self, Gac2001};
 use crate::unary::Unary;
 use crate::{Index, LiveTable, Scope, Table};
@@ -32,11 +33,12 @@ pub(crate) struct Poster<'a> {
     pub cache: &'a mut Cache,
     pub binaries: &'a mut Binaries,
     pub propagation: Propagation,
+    pub allowance: Allowance,
 }
 
 impl Poster<'_> {
     pub fn scope(&self, constraint: &Constraint) -> Scope {
-        Scope::new(constraint, |var| self.builder.store().universe(var).clone())
+        Scope::new(constraint, |var| self.cache.domain(var).clone())
     }
 
     /// A constraint as a table with one row for each allowed tuple. `None` past the budget.

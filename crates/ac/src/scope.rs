@@ -7,7 +7,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::diagram::{Diagram, Limits};
 
+/// The largest expression that a global constraint is spelled out as: about 100 MB.
+pub const MOST_DEFINITION_NODES: usize = 1 << 21;
+
 /// The distinct variables of a scope, called its *columns*, with their domains.
+#[derive(Clone)]
 pub struct Scope {
     /// The variable of each column, in order of first appearance.
     pub(crate) vars: Vec<VarId>,
@@ -38,12 +42,10 @@ impl Scope {
         uses.into_iter().map(|uses| uses > 1).collect()
     }
 
-    /// A global constraint on this scope as an expression, unless that is too large.
-    pub(crate) fn definition(&self, global: &Global) -> Option<Expr> {
-        /// About 100 MB.
-        const MOST_NODES: usize = 1 << 21;
+    /// A global constraint on this scope as an expression, unless that is too large for the steps.
+    pub(crate) fn definition(&self, global: &Global, steps: usize) -> Option<Expr> {
         let bounds = |at: usize| Interval::around(self.domains[self.columns[at]].values());
-        global.definition(&bounds, MOST_NODES)
+        global.definition(&bounds, steps.saturating_mul(8).min(MOST_DEFINITION_NODES))
     }
 
     /// The number of assignments, up to `usize::MAX`.

@@ -59,6 +59,18 @@ thresholds! {
     tiny_product = 64, tested to 8;
     /// The same for two variables, whose table is a bit matrix.
     tiny_pair_product = 64 * 64, tested to 8;
+    /// Up to this many assignments, an expression with no exact filter is a table.
+    small_product = 4096, tested to 30;
+    /// The same for one or two variables.
+    small_pair_product = 1 << 16, tested to 30;
+    /// Up to this many, a part of a larger expression gets a table and a hidden variable.
+    subterm_product = 256, tested to 30;
+    /// The steps that a diagram may take before search has earned it any: about a millisecond.
+    thrifty_steps = 1 << 12, tested to 8;
+    /// The most that a diagram may ever take where a weaker propagator is allowed.
+    affordable_steps = 1 << 19, tested to 60;
+    /// The same for a sum, whose bounds are nearly as strong and far quicker.
+    affordable_sum_steps = 1 << 13, tested to 30;
     /// A diagram with at most this many paths is one table.
     few_paths = 4096, tested to 8;
     /// So is one with at most this many paths for each edge.

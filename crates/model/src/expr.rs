@@ -107,6 +107,11 @@ impl Op {
         self.is_comparison() || matches!(self, In | Between | Not | And | Or | Xor | Iff | Imp)
     }
 
+    /// Whether it may take its operands two at a time, in any order.
+    pub fn is_associative(self) -> bool {
+        matches!(self, Op::Add | Op::Mul | Op::Min | Op::Max | Op::And | Op::Or | Op::Xor)
+    }
+
     /// [`Op::apply`], with no allocation for the few operands that most operators have.
     #[inline]
     pub(crate) fn apply_to(self, operands: impl ExactSizeIterator<Item = i64>) -> i64 {

@@ -23,8 +23,9 @@ pub struct Lex;
 
 impl Heuristic for Lex {
     fn variable(&mut self, node: &mut Node) -> Option<VarId> {
-        // Every variable before the last one that was branched on is fixed.
-        let start = node.path.last().map_or(0, |branch| branch.var.0);
+        // Every variable before the last one that was branched on is fixed, unless a probe or a
+        // propagator that fixed it has not run again since a suspension.
+        let start = node.path.last().filter(|_| !node.is_first).map_or(0, |branch| branch.var.0);
         let variables = start..node.store.variables().len() as u32;
         variables.map(VarId).find(|&var| !node.store.is_fixed(var))
     }

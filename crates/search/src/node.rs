@@ -19,7 +19,8 @@ pub struct Node<'a> {
     pub(crate) store: &'a mut Store,
     pub(crate) path: &'a [Branch],
     pub(crate) depth: usize,
-    /// Whether no variable has been chosen on this store yet, so that any domain may have changed.
+    /// Whether any domain may differ from what the last branch was chosen on: the store is new, or
+    /// that branch comes from before a suspension.
     pub(crate) is_first: bool,
 }
 

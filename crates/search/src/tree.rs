@@ -65,6 +65,8 @@ pub struct Tree<'a> {
     /// The decisions of the path. Each has saved the state.
     depth: usize,
     is_first: bool,
+    /// How many branches of the path were chosen before the last suspension.
+    replayed: usize,
     run_length: f64,
     restart_at: u64,
     last_conflict: LastConflict,
@@ -82,6 +84,7 @@ impl<'a> Tree<'a> {
             path: Vec::new(),
             depth: 0,
             is_first: true,
+            replayed: 0,
             run_length: first_restart as f64,
             restart_at: first_restart as u64,
             last_conflict: LastConflict::default(),
@@ -99,7 +102,7 @@ impl<'a> Tree<'a> {
         on_solution: &mut OnSolution,
     ) -> Pause {
         engine.store.save_state();
-        self.is_first = true;
+        (self.is_first, self.replayed) = (true, self.path.len());
         let Break(pause) = self.explore(engine, nogoods, suspend_at_effort, on_solution);
         self.unwind(engine);
         engine.store.restore_state();
@@ -256,6 +259,9 @@ impl<'a> Tree<'a> {
         engine.store.restore_state();
         let decision = std::iter::from_fn(|| self.path.pop()).find(|branch| branch.is_decision);
         let decision = decision.expect("the depth counts the decisions of the path");
+        if self.path.len() < self.replayed {
+            (self.is_first, self.replayed) = (true, self.path.len());
+        }
         if last_conflict {
             self.last_conflict.note_refutation(decision.var);
         }

@@ -25,7 +25,7 @@ pub fn search(
     let due_after = |effort: u64| {
         start.saturating_add(effort.saturating_mul(config.tuning.rebuild_ratio as u64))
     };
-    let could_gain = root.plan.install.is_some() || root.has_shrunk();
+    let could_gain = root.plan.install.is_some() || root.is_thrifty || root.has_shrunk();
     let mut due = could_gain.then(|| due_after(root.set_up_effort));
     let mut rebuilt: Option<Stage> = None;
     loop {
@@ -40,7 +40,9 @@ pub fn search(
         let meter = &root.engine.store.meter;
         let spent = meter.effort() - start;
         // An engine that no longer searches joins has written out all that there is.
-        if rebuilt.is_some() && meter.work.join_searches == join_searches {
+        if rebuilt.as_ref().is_some_and(|stage| !stage.is_thrifty)
+            && meter.work.join_searches == join_searches
+        {
             due = None;
             continue;
         }
@@ -50,7 +52,8 @@ pub fn search(
             ControlFlow::Continue(stage) => stage,
             ControlFlow::Break(pause) => return pause,
         };
-        let could_gain_more = rebuilt.is_some() && root.plan.install.is_some();
+        let could_gain_more =
+            rebuilt.as_ref().is_some_and(|stage| stage.is_thrifty || root.plan.install.is_some());
         // At least twice as long, so that set-up stays in proportion.
         due = could_gain_more.then(|| due_after(spent).max(start + 2 * spent + 1));
     }

@@ -19,6 +19,8 @@ pub struct Stage {
     /// For each constraint, its table, if its live rows are in the store.
     pub tables: Vec<Option<LiveTable>>,
     pub coverage: Option<Coverage>,
+    /// Whether a longer search could buy a constraint a better propagator.
+    pub is_thrifty: bool,
     /// What building it took.
     pub set_up_effort: u64,
     amendments: Amendments,
@@ -133,7 +135,7 @@ impl Stage {
         }
         network.post_rest()?;
         let nogoods = (config.search == Search::Fast).then(|| Nogoods::post(&mut network.builder));
-        let Built { engine, amendments, tables, coverage } = network.finish();
+        let Built { engine, amendments, tables, coverage, is_thrifty } = network.finish();
         let (set_up_effort, own_probings) =
             (engine.store.meter.effort() - before, engine.probings.len());
         Ok(Some(Self {
@@ -142,6 +144,7 @@ impl Stage {
             nogoods,
             tables,
             coverage,
+            is_thrifty,
             set_up_effort,
             amendments,
             inherited,

@@ -6,6 +6,7 @@
 mod closure;
 mod combinations;
 mod corpus;
+mod globals;
 mod network;
 mod networks;
 mod predicates;
@@ -15,6 +16,7 @@ mod tree;
 
 pub use closure::{Definition, fitting};
 pub use corpus::corpus;
+pub use globals::lone_constraints;
 pub use network::Random;
 pub use networks::{Family, pigeonhole, three_tables};
 pub use predicates::{OPERATORS, random_expr};

@@ -7,9 +7,10 @@ mod neighbours;
 use std::sync::Arc;
 
 use relsieve_kernel::{Builder, Event, Interrupted, Tuning, bits};
-use relsieve_model::{Constraint, ConstraintId, VarId};
+use relsieve_model::{ConstraintId, VarId};
 
-use crate::{Scope, Tuples, all_different};
+use crate::Tuples;
+use crate::filters::{Term, all_different};
 
 /// For each value of one variable, the set of its supports in the other.
 pub struct Matrix {
@@ -121,10 +122,8 @@ impl Binaries {
         let cliques = cliques::find(&self.0, builder.store(), &mut meter)?;
         *builder.meter() = meter;
         for cliques::Clique { vars, blame } in cliques {
-            let scope = Scope::new(&Constraint::all_different(vars), |var| {
-                builder.store().universe(var).clone()
-            });
-            all_different::post(builder, &blame, &scope, &[]);
+            let term = |&var| Term::new(var, builder.store().universe(var).clone());
+            all_different::post(builder, &Vec::from_iter(vars.iter().map(term)), &[], true, &blame);
         }
         Ok(())
     }

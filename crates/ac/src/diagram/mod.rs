@@ -28,6 +28,11 @@ trait Machine {
         Vec::new()
     }
 
+    /// How many steps one value takes in a layer, where that is much more work than usual.
+    fn steps_a_value(&self, _layer: usize) -> usize {
+        1
+    }
+
     /// Calls `emit` with each value index that may follow `state`, in order, and the state after
     /// it. Layers come in order. In the last one, it emits only the values that satisfy the rule.
     fn expand(
@@ -87,6 +92,9 @@ pub struct Diagram {
 }
 
 impl Diagram {
+    /// The effort of trying one value after one state.
+    pub const EFFORT_A_STEP: usize = 16;
+
     /// The diagram of a rule on these domains, or `None` past the limits.
     pub fn compile(
         rule: &Rule,
@@ -100,6 +108,9 @@ impl Diagram {
             let satisfiable = tuple.is_some_and(|tuple| rule.allows(&tuple));
             return Ok(Some(Self { layers: Vec::new(), satisfiable }));
         }
+        if scope.domains.iter().map(Domain::len).sum::<usize>() > limits.steps {
+            return Ok(None);
+        }
         let layers = match rule {
             Rule::Table(relation) => unfold(rows::Rows::new(relation, scope), scope, limits, meter),
             Rule::AllDifferent { except } => {
@@ -112,7 +123,7 @@ impl Diagram {
                 unfold(circuit::Paths::new(successors, size.as_ref(), scope), scope, limits, meter)
             }
             Rule::Global(global) => {
-                let Some(expr) = scope.definition(global) else { return Ok(None) };
+                let Some(expr) = scope.definition(global, limits.steps) else { return Ok(None) };
                 unfold(program::Program::new(&expr, scope), scope, limits, meter)
             }
             Rule::Automaton(automaton) => {
@@ -195,7 +206,8 @@ fn unfold(
     let (mut layers, mut bytes, mut steps) = (Vec::new(), 0, 0);
     for (depth, &column) in order.iter().enumerate() {
         let (domain, is_last) = (&scope.domains[column], depth + 1 == order.len());
-        steps += states.len() * domain.len();
+        let step = machine.steps_a_value(depth);
+        steps += states.len() * domain.len() * step;
         if steps > most_steps {
             return Ok(None);
         }
@@ -204,7 +216,7 @@ fn unfold(
         let most_states = (most_steps - steps) / next_size + 1;
         let (mut next, mut starts, mut edges) = (States::default(), vec![0], Vec::new());
         for state in &states {
-            meter.spend(8 * domain.len() + state.len())?;
+            meter.spend(Diagram::EFFORT_A_STEP * domain.len() * step + state.len())?;
             machine.expand(depth, state, domain, |value, state| {
                 bytes += size_of::<Edge>();
                 if bytes > most_bytes {

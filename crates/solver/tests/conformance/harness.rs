@@ -32,11 +32,15 @@ pub fn probes(level: &Level) -> bool {
     level.implies(&self::level("sac"))
 }
 
+/// As many seeds as `RELSIEVE_SEEDS` says, or else this many.
+pub fn seeds(usual: u64) -> u64 {
+    let asked = std::env::var("RELSIEVE_SEEDS").ok();
+    asked.map_or(usual, |text| text.parse().expect("RELSIEVE_SEEDS is a number"))
+}
+
 /// Runs `check` on `seeds` networks of each family, or on as many as `RELSIEVE_SEEDS` says.
 pub fn on_networks(seeds: u64, check: impl Fn(&Model, u64) -> Check) {
-    let asked = std::env::var("RELSIEVE_SEEDS").ok();
-    let seeds = asked.map_or(seeds, |text| text.parse().expect("RELSIEVE_SEEDS is a number"));
-    for seed in 0..seeds {
+    for seed in 0..self::seeds(seeds) {
         for family in Family::ALL {
             let name = format!("Family::{family:?}, seed {seed}");
             on_network(&name, &family.network(seed), |model| check(model, seed));

@@ -8,6 +8,7 @@ mod closures;
 mod explanations;
 mod extensions;
 mod fitting;
+mod globals;
 mod harness;
 mod limits;
 mod order;

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use relsieve_model::{Constraint, Model};
-use relsieve_testkit::{Family, show, solutions};
+use relsieve_testkit::{Family, lone_constraints, show, solutions};
 
 use crate::written;
 
@@ -10,9 +10,9 @@ fn a_written_network_has_the_same_scopes_and_solutions() {
     let scopes = |model: &Model| -> Vec<BTreeSet<_>> {
         model.constraints().iter().map(|c| c.scope.iter().copied().collect()).collect()
     };
-    for family in Family::ALL {
-        for seed in 0..20 {
-            let model = family.network(seed);
+    for seed in 0..20 {
+        let networks = Family::ALL.into_iter().map(|family| family.network(seed));
+        for model in networks.chain(lone_constraints(seed).map(|(_, model)| model)) {
             let text = written(&model);
             let copy = relsieve_xcsp::read(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
             assert_eq!(scopes(&copy), scopes(&model), "{}\n{text}", show(&model));

@@ -5,24 +5,38 @@
 //! to the variable's own.
 
 use relsieve_kernel::bits::{self, Words};
-use relsieve_kernel::{Builder, Event, Halt, Priority, Progress, Propagator, Revision, Store};
-use relsieve_model::{ConstraintId, Domain, Value, VarId};
+use relsieve_kernel::{Builder, Halt, Priority, Progress, Revision, Store};
+use relsieve_model::{ConstraintId, VarId};
 
-use crate::Scope;
-use crate::elimination::Elimination;
-use crate::unary::Unary;
+use super::value_sets::{Member, Places, Union};
+use super::{Filter, Term, elimination};
 
 const NONE: usize = usize::MAX;
 
-/// Where a variable's values are among those of the whole constraint.
-enum Places {
-    /// Side by side from this bit on. It is 0 unless the constraint's values fit one word.
-    Shifted(usize),
-    Listed(Vec<u32>),
+/// Skips ever more matchings while they find nothing that elimination has not.
+#[derive(Default)]
+struct Backoff {
+    fruitless: u32,
+    skips_left: u32,
+}
+
+impl Backoff {
+    /// This many fruitless matchings in a row add one skip between two.
+    const PATIENCE: u32 = 2;
+    const MOST_SKIPS: u32 = 64;
+
+    fn skips(&mut self) -> bool {
+        self.skips_left.checked_sub(1).map(|left| self.skips_left = left).is_some()
+    }
+
+    fn note(&mut self, was_fruitful: bool) {
+        self.fruitless = if was_fruitful { 0 } else { self.fruitless.saturating_add(1) };
+        self.skips_left = Self::MOST_SKIPS.min(self.fruitless / Self::PATIENCE);
+    }
 }
 
 struct AllDifferent<W> {
-    vars: Vec<(VarId, Places)>,
+    vars: Vec<Member>,
     words: usize,
     except: W,
     /// The matching. It is only a hint, so a backtrack need not restore it.
@@ -35,67 +49,56 @@ struct AllDifferent<W> {
     rest: Vec<usize>,
     /// In the search for an augmenting path: each variable, and the place of the one before it.
     visits: Vec<(usize, usize)>,
-    blame: Vec<ConstraintId>,
+    backoff: Option<Backoff>,
 }
 
-pub fn post(builder: &mut Builder, blame: &[ConstraintId], scope: &Scope, except: &[Value]) {
-    for (column, _) in scope.repeated().into_iter().enumerate().filter(|column| column.1) {
-        let exceptions = except.iter().filter_map(|&value| scope.domains[column].index_of(value));
-        Unary::post(builder, scope.vars[column], exceptions, blame);
-    }
-    let mut domains: Vec<&Domain> = scope.domains.iter().collect();
-    domains.dedup();
-    let union: Domain = domains.into_iter().flat_map(Domain::values).copied().collect();
-    let post = match union.len().div_ceil(64) {
-        ..=1 => post_as::<[u64; 1]>,
-        2 => post_as::<[u64; 2]>,
-        3..=4 => post_as::<[u64; 4]>,
-        _ => post_as::<Vec<u64>>,
-    };
-    post(builder, blame, scope, &union, except);
-}
-
-fn post_as<W: Words>(
+/// If it `is_adaptive`, the matching runs only as often as it pays.
+pub fn post(
     builder: &mut Builder,
+    terms: &[Term],
+    except: &[i64],
+    is_adaptive: bool,
     blame: &[ConstraintId],
-    scope: &Scope,
-    union: &Domain,
-    except: &[Value],
 ) {
-    let words = union.len().div_ceil(64);
-    let place = |value: &Value| union.index_of(*value).expect("it is in the union");
-    let places = |domain: &Domain| {
-        let first = domain.values().first().map_or(0, place);
-        if union.values()[first..].starts_with(domain.values()) && (first == 0 || words == 1) {
-            return Places::Shifted(first);
-        }
-        Places::Listed(domain.values().iter().map(|value| place(value) as u32).collect())
+    let union = Union::of(terms, &[]);
+    let members = union.members(terms);
+    let shift = |member: &Member| match member.places {
+        Places::Shifted(first) if union.words() == 1 => Some(first),
+        _ => None,
     };
-    let mut exceptions = W::empty(words);
-    except
-        .iter()
-        .filter_map(|&v| union.index_of(v))
-        .for_each(|v| bits::insert(exceptions.as_mut(), v));
-    let propagator = AllDifferent {
-        vars: scope.vars.iter().copied().zip(scope.domains.iter().map(places)).collect(),
+    elimination::post(builder, terms, except, members.iter().map(shift).collect(), blame);
+    let post = match union.words() {
+        ..=1 => post_matching::<[u64; 1]>,
+        2 => post_matching::<[u64; 2]>,
+        3..=4 => post_matching::<[u64; 4]>,
+        _ => post_matching::<Vec<u64>>,
+    };
+    post(builder, members, &union, except, is_adaptive.then(Backoff::default), blame);
+}
+
+fn post_matching<W: Words>(
+    builder: &mut Builder,
+    vars: Vec<Member>,
+    union: &Union,
+    except: &[i64],
+    backoff: Option<Backoff>,
+    blame: &[ConstraintId],
+) {
+    let (words, mut exceptions) = (union.words(), W::empty(union.words()));
+    bits::unite(exceptions.as_mut(), &union.set(except));
+    let matching = AllDifferent {
         words,
         except: exceptions,
-        mates: vec![NONE; scope.vars.len()],
+        mates: vec![NONE; vars.len()],
         owners: vec![NONE; union.len()],
-        domains: vec![W::empty(words); scope.vars.len()],
+        domains: vec![W::empty(words); vars.len()],
+        vars,
         open: Vec::new(),
         rest: Vec::new(),
         visits: Vec::new(),
-        blame: blame.to_vec(),
+        backoff,
     };
-    let shifted = propagator.vars.iter().map(|(var, places)| match *places {
-        Places::Shifted(first) if words == 1 && except.is_empty() => Some((*var, first)),
-        _ => None,
-    });
-    if let Some(vars) = shifted.collect::<Option<Vec<_>>>().filter(|vars| vars.len() <= 64) {
-        Elimination::post(builder, &vars, blame);
-    }
-    builder.post(propagator, Priority::GLOBAL, scope.vars.iter().copied().map(Event::Narrowed));
+    super::post(builder, matching, blame);
 }
 
 impl<W: Words> AllDifferent<W> {
@@ -104,18 +107,9 @@ impl<W: Words> AllDifferent<W> {
     fn read(&mut self, store: &Store) -> Result<W, Halt> {
         let (mut taken, mut open, mut clash) = (W::empty(self.words), 0, false);
         self.open.resize(self.vars.len(), 0);
-        for (at, ((var, places), domain)) in self.vars.iter().zip(&mut self.domains).enumerate() {
-            let (own, domain) = (store.domain(*var), domain.as_mut());
-            match places {
-                Places::Shifted(first) if domain.len() == 1 => domain[0] = own[0] << first,
-                Places::Shifted(_) => domain[..own.len()].copy_from_slice(own),
-                Places::Listed(places) => {
-                    domain.fill(0);
-                    bits::members(own)
-                        .for_each(|value| bits::insert(domain, places[value] as usize));
-                }
-            }
-            let fixed = store.is_fixed(*var);
+        for (at, (member, domain)) in self.vars.iter().zip(&mut self.domains).enumerate() {
+            let (domain, fixed) = (domain.as_mut(), store.is_fixed(member.var));
+            member.read(store, domain);
             for ((taken, word), except) in
                 taken.as_mut().iter_mut().zip(domain).zip(self.except.as_ref())
             {
@@ -250,26 +244,15 @@ impl<W: Words> AllDifferent<W> {
     #[inline(always)]
     fn write(&self, store: &mut Store) -> Result<(), Halt> {
         for &at in &self.open {
-            let ((var, places), domain) = (&self.vars[at], self.domains[at].as_ref());
-            if bits::count(domain) < store.size(*var) {
-                match places {
-                    Places::Shifted(first) => store.retain(*var, |at, _| domain[at] >> first)?,
-                    Places::Listed(places) => {
-                        store.retain_each(*var, |value| {
-                            bits::contains(domain, places[value] as usize)
-                        })?;
-                    }
-                }
-            }
+            let (member, domain) = (&self.vars[at], self.domains[at].as_ref());
+            member.keep(store, domain)?;
         }
         Ok(())
     }
-}
 
-impl<W: Words> Propagator for AllDifferent<W> {
     #[inline(always)]
-    fn revise(&mut self, _: usize, store: &mut Store) -> Revision {
-        store.meter.count(self.vars.len() * (4 + self.words));
+    fn match_and_prune(&mut self, store: &mut Store) -> Revision {
+        store.meter.count(self.vars.len() * (3 + self.words));
         let taken = self.read(store)?;
         self.rest.clear();
         for &var in &self.open {
@@ -295,8 +278,25 @@ impl<W: Words> Propagator for AllDifferent<W> {
         self.write(store)?;
         Ok(if self.open.len() <= 1 { Progress::Entailed } else { Progress::Stable })
     }
+}
 
-    fn blame(&self, _: usize) -> &[ConstraintId] {
-        &self.blame
+impl<W: Words> Filter for AllDifferent<W> {
+    const PRIORITY: Priority = Priority::GLOBAL;
+    const IS_IDEMPOTENT: bool = true;
+
+    fn vars(&self) -> Vec<VarId> {
+        self.vars.iter().filter(|member| member.is_variable).map(|member| member.var).collect()
+    }
+
+    #[inline(always)]
+    fn filter(&mut self, store: &mut Store) -> Revision {
+        if self.backoff.as_mut().is_some_and(Backoff::skips) {
+            return Ok(Progress::Stable);
+        }
+        let (before, revision) = (store.changes(), self.match_and_prune(store));
+        if let Some(backoff) = &mut self.backoff {
+            backoff.note(revision.is_err() || store.changes() != before);
+        }
+        revision
     }
 }

@@ -55,5 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for search in Search::ALL {
         writeln!(out, "  {search:12} {}", search.summary())?;
     }
+    for (name, summary) in Search::MODIFIERS {
+        writeln!(out, "  +{name:11} {summary}")?;
+    }
     Ok(ExitCode::SUCCESS)
 }

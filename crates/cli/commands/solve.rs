@@ -20,10 +20,10 @@ pub struct Args {
     /// A level to enforce first, at the root only
     #[arg(long, value_name = "L")]
     preprocess: Option<Level>,
-    /// lex, dom, dom-ddeg, dom-wdeg or fast
+    /// lex, static, dom, dom-deg, dom-ddeg, dom-wdeg or fast; add +d-way, and +max, +median or +random
     #[arg(long, value_name = "S", default_value = "fast")]
     search: Search,
-    /// Breaks ties in `--search fast`
+    /// Breaks ties in `--search fast`, and draws the values of +random
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Count all solutions

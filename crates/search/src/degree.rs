@@ -20,6 +20,8 @@ const TIE_BREAK: u64 = FIRST_WEIGHT >> 4;
 pub enum Degree {
     /// Nothing.
     None,
+    /// Its constraints that have another variable.
+    Static,
     /// Its constraints that have another unfixed variable.
     Dynamic,
     /// The weights of those: 1, and 1 more for each failure (Boussemart et al., 2004).
@@ -41,6 +43,7 @@ pub struct DomOverDegree {
     incidences: Vec<Incidence>,
     /// Where each constraint's incidences start.
     starts: Vec<usize>,
+    /// For each variable, the constraints whose degrees change when it is fixed.
     constraints: Vec<Vec<ConstraintId>>,
     /// These three are as of the last choice.
     fixed: Vec<bool>,
@@ -66,7 +69,7 @@ impl DomOverDegree {
         };
         let weights: Vec<u64> = match degree {
             Degree::None => return order,
-            Degree::Dynamic | Degree::Weighted => vec![ONE; variables],
+            Degree::Static | Degree::Dynamic | Degree::Weighted => vec![ONE; variables],
             Degree::CaCd(0) => vec![FIRST_WEIGHT; variables],
             Degree::CaCd(seed) => {
                 let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -86,6 +89,9 @@ impl DomOverDegree {
             if arity > 1 {
                 order.count_in_degrees(id, true);
             }
+        }
+        if degree == Degree::Static {
+            order.constraints.fill(Vec::new());
         }
         order
     }
@@ -148,7 +154,7 @@ impl Heuristic for DomOverDegree {
     }
 
     fn on_failure(&mut self, node: &Node, culprits: &[ConstraintId]) {
-        if matches!(self.degree, Degree::None | Degree::Dynamic) {
+        if matches!(self.degree, Degree::None | Degree::Static | Degree::Dynamic) {
             return;
         }
         for id in culprits {

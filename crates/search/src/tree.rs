@@ -1,4 +1,5 @@
-//! Depth-first search with binary branching: `x = a`, then `x != a`.
+//! Depth-first search. Binary branching tries `x = a`, then `x != a`. D-way branching puts the same
+//! refutation on the path, but goes on to the next value of `x` without propagating it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -20,6 +21,8 @@ pub struct Strategy<'a> {
     pub heuristic: Box<dyn Heuristic + 'a>,
     /// Who watches.
     pub observer: Option<Box<Observer<'a>>>,
+    /// Whether to branch on each value of a variable in turn. It rules out nogoods.
+    pub is_d_way: bool,
     /// Whether to add singleton probes where search thrashes.
     pub probes_at_peaks: bool,
     /// Stops at this many failures.
@@ -123,11 +126,7 @@ impl<'a> Tree<'a> {
         suspend_at_effort: u64,
         on_solution: &mut OnSolution,
     ) -> ControlFlow<Pause, std::convert::Infallible> {
-        // A suspended search finds its way back, which the observer has seen already.
-        let mut result = std::mem::take(&mut self.path).into_iter().try_for_each(|branch| {
-            self.enter(&mut engine.store, branch);
-            self.propagate(engine, branch)
-        });
+        let mut result = self.replay(engine);
         loop {
             let decision = match result {
                 Ok(()) if self.is_due(&engine.store, suspend_at_effort) => {
@@ -139,12 +138,31 @@ impl<'a> Tree<'a> {
             };
             let branch = match decision {
                 Some(decision) => decision,
+                None if self.strategy.is_d_way => self.next_value(engine)?,
                 None => self.backtrack(engine, nogoods.is_some())?,
             };
             self.enter(&mut engine.store, branch);
             self.tell(SearchEvent::Branch(branch), &mut engine.store)?;
             result = self.propagate(engine, branch);
         }
+    }
+
+    /// Takes a suspended search back to its node, by branches that the observer has seen already.
+    fn replay(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+        for branch in std::mem::take(&mut self.path) {
+            let (value, store) = (index(branch, &engine.store), &mut engine.store);
+            if self.strategy.is_d_way && !branch.is_decision {
+                self.enter(store, branch);
+                store.remove(branch.var, value)?;
+            } else if self.strategy.is_d_way && !store.contains(branch.var, value) {
+                // A stronger engine has refuted the value, so its parent is the node to go on from.
+                return engine.enforce();
+            } else {
+                self.enter(store, branch);
+                self.propagate(engine, branch)?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether the effort is spent, by a search that is more than a dive.
@@ -266,6 +284,22 @@ impl<'a> Tree<'a> {
             self.last_conflict.note_refutation(decision.var);
         }
         Continue(Branch { is_decision: false, ..decision })
+    }
+
+    /// Goes back to the deepest variable that has a value left to try, and returns that decision.
+    /// Assigning it wakes all that the refutations before it would have.
+    fn next_value(&mut self, engine: &mut Engine) -> ControlFlow<Pause, Branch> {
+        loop {
+            let refutation = self.backtrack(engine, false)?;
+            let (store, var) = (&mut engine.store, refutation.var);
+            if store.remove(var, index(refutation, store)).is_ok() {
+                self.enter(store, refutation);
+                self.counters.decisions += 1;
+                let node = Node { store, path: &self.path, depth: self.depth, is_first: false };
+                let value = self.strategy.heuristic.value(&node, var);
+                return Continue(Branch { var, value, is_decision: true });
+            }
+        }
     }
 
     fn unwind(&mut self, engine: &mut Engine) {

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod branching;
 mod built_in;
 mod catalogue;
 mod config;
@@ -35,8 +36,9 @@ mod solver;
 mod stage;
 mod stop;
 
+pub use branching::Search;
 pub use catalogue::{Entry, catalogue};
-pub use config::{Config, Search};
+pub use config::Config;
 pub use explain::explain;
 pub use explanation::{Deletion, Explanation, Step};
 pub use family::{Algorithm, Family};

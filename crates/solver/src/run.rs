@@ -3,14 +3,13 @@
 use std::ops::ControlFlow;
 
 use relsieve_kernel::Store;
-use relsieve_model::{Model, Value};
+use relsieve_model::Value;
 use relsieve_search::{
-    Checked, Degree, DomOverDegree, Heuristic, Lex, Node, Observer, Pause, SearchEvent, Strategy,
-    Tree,
+    Checked, Heuristic, Lex, Node, Observer, Pause, SearchEvent, Strategy, Tree,
 };
 
 use crate::stop::Stop;
-use crate::{Config, Error, Level, Outcome, Search, Solver, Status, rebuild};
+use crate::{Error, Level, Outcome, Solver, Status, rebuild};
 
 type Listener<'a> = dyn FnMut(&[Value]) -> ControlFlow<()> + 'a;
 
@@ -44,8 +43,8 @@ impl<'m> Solver<'m> {
 }
 
 impl<'a> Run<'a, '_> {
-    /// Branches as this heuristic says, in place of the order of [`Config::search`].
-    /// Under [`Search::Fast`], last-conflict and restarts still apply.
+    /// Branches as this heuristic says, in place of the order of [`Config::search`](crate::Config::search).
+    /// Under `fast`, last-conflict and restarts still apply.
     pub fn heuristic(self, heuristic: &'a mut dyn Heuristic) -> Self {
         Self { heuristic: Some(heuristic), ..self }
     }
@@ -56,7 +55,7 @@ impl<'a> Run<'a, '_> {
     }
 
     /// Shows each solution to `listener`, which may end the search.
-    /// Only the first is checked against the model; [`Model::check`] checks others.
+    /// Only the first is checked against the model; `Model::check` checks others.
     pub fn on_solution(self, listener: impl FnMut(&[Value]) -> ControlFlow<()> + 'a) -> Self {
         Self { listener: Some(Box::new(listener)), ..self }
     }
@@ -94,9 +93,10 @@ impl<'a> Run<'a, '_> {
             heuristic: match heuristic {
                 Some(heuristic) => Box::new(Checked(heuristic)),
                 None if status == Status::Wipeout => Box::new(Lex),
-                None => built_in_heuristic(model, config),
+                None => config.search.heuristic(model, config.seed),
             },
             observer,
+            is_d_way: config.search.is_d_way(),
             probes_at_peaks: config.level == Level::auto(),
             max_failures: config.max_failures,
         };
@@ -119,15 +119,4 @@ impl<'a> Run<'a, '_> {
             coverage: stage.coverage,
         })
     }
-}
-
-fn built_in_heuristic(model: &Model, config: &Config) -> Box<dyn Heuristic> {
-    let degree = match config.search {
-        Search::Lex => return Box::new(Lex),
-        Search::Dom => Degree::None,
-        Search::DomDdeg => Degree::Dynamic,
-        Search::DomWdeg => Degree::Weighted,
-        Search::Fast => Degree::CaCd(config.seed),
-    };
-    Box::new(DomOverDegree::new(degree, model.variables().len(), model.constraints()))
 }

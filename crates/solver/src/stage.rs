@@ -9,8 +9,8 @@ use relsieve_kernel::{BuildError, Builder, Engine, Handle, Meter, Store};
 use relsieve_model::{Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, VarId};
 use relsieve_search::{Nogoods, Singleton};
 
+use crate::Config;
 use crate::plan::Plan;
-use crate::{Config, Search};
 
 pub struct Stage {
     pub engine: Engine,
@@ -134,7 +134,7 @@ impl Stage {
             network.builder.meter().work.combinations += network.combinations;
         }
         network.post_rest()?;
-        let nogoods = (config.search == Search::Fast).then(|| Nogoods::post(&mut network.builder));
+        let nogoods = config.search.restarts().then(|| Nogoods::post(&mut network.builder));
         let Built { engine, amendments, tables, coverage, is_thrifty } = network.finish();
         let (set_up_effort, own_probings) =
             (engine.store.meter.effort() - before, engine.probings.len());

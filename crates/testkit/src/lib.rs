@@ -22,4 +22,4 @@ pub use networks::{Family, pigeonhole, three_tables};
 pub use predicates::{OPERATORS, random_expr};
 pub use show::{minimise, show};
 pub use state::{State, solutions};
-pub use tree::{Order, Tree};
+pub use tree::{Branching, Order, Tree};

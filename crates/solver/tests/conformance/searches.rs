@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use relsieve_model::{Constraint, Model, Relation, Value};
 use relsieve_solver::{Answer, Config, Level, Search, Solver};
-use relsieve_testkit::{Definition, Order, Random, State, Tree, pigeonhole, solutions};
+use relsieve_testkit::{Branching, Definition, Order, Random, State, Tree, pigeonhole, solutions};
 
+use crate::closures::{SOLUTIONS, grows};
 use crate::harness::*;
 
 fn finds(model: &Model, config: &Config, expected: &[Vec<Value>]) -> Check {
@@ -70,11 +71,62 @@ fn every_search_finds_every_solution_once() {
 }
 
 #[test]
+fn each_order_and_branching_grows_the_tree_of_its_definition() {
+    let orders = [("lex", Order::Lex), ("static", Order::Static), ("dom-deg", Order::DomDeg)];
+    let picks: [fn(&[Value]) -> Value; 3] =
+        [|all| all[0], |all| all[all.len() - 1], |all| all[(all.len() - 1) / 2]];
+    on_networks(8, |model, seed| {
+        let mut random = Random::new(seed);
+        ["fc", "gac", "rstar:2"].into_iter().try_for_each(|name| {
+            let ((variables, order), at) = (random.pick(&orders), random.count(0..=2));
+            [false, true].into_iter().try_for_each(|is_d_way| {
+                let (values, d_way) =
+                    (["min", "max", "median"][at], "+d-way".repeat(is_d_way.into()));
+                let search = format!("{variables}+{values}{d_way}").parse().unwrap();
+                let how = (order, Branching { is_d_way, pick: picks[at] });
+                let definition = Definition::new(name, model);
+                let tree = Tree::search_by(State::new(model), &definition, how, SOLUTIONS);
+                on_algorithms(&level(name), search, |config| {
+                    grows(&mut ok(Solver::new(model, config))?, &tree)
+                })
+            })
+        })
+    });
+}
+
+#[test]
+fn d_way_counts_a_decision_for_every_value() {
+    // Three free variables of two values: 2 + 4 + 8 nodes, of which binary branching refutes half.
+    let mut model = Model::new();
+    for name in ["x", "y", "z"] {
+        model.variable(name, 0..=1);
+    }
+    for (name, decisions) in [("lex", 7), ("lex+d-way", 14)] {
+        let config = Config::new(Level::gac(), name.parse().unwrap());
+        let outcome = Solver::new(&model, &config).unwrap().solve(None).unwrap();
+        assert_eq!((outcome.solutions, outcome.decisions), (8, decisions), "{name}");
+    }
+}
+
+#[test]
+fn names_of_searches_read_back() {
+    for (typed, name) in [("Dom/Deg + MAX + d_way", "dom-deg+d-way+max"), ("lex+min", "lex")] {
+        assert_eq!(typed.parse::<Search>().unwrap().to_string(), name);
+    }
+    for bad in ["fast+d-way", "lex+min+max", "lex+", "d-way"] {
+        assert!(bad.parse::<Search>().is_err(), "{bad}");
+    }
+}
+
+#[test]
 fn auto_finds_every_solution_once() {
     on_networks(60, |model, seed| {
         let (expected, tuning) = (solutions(model), random_tuning(&mut Random::new(seed)));
         finds(model, &Config { seed, ..Config::default() }, &expected)?;
-        finds(model, &Config { seed, tuning, ..Config::default() }, &expected)
+        ["fast", "fast+random", "dom-wdeg+d-way+random"].into_iter().try_for_each(|search| {
+            let search = search.parse().unwrap();
+            finds(model, &Config { seed, tuning, search, ..Config::default() }, &expected)
+        })
     });
 }
 

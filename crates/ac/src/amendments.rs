@@ -34,6 +34,11 @@ impl Amendments {
         self.tightened.insert(id, constraint);
     }
 
+    /// Adds a constraint, which gives its blame to those of `origin`.
+    pub fn add(&mut self, constraint: Constraint, origin: Vec<ConstraintId>) {
+        self.added.push((constraint, origin));
+    }
+
     /// Whether [`Amendments::tighten`] has been called on it.
     pub fn is_tightened(&self, id: ConstraintId) -> bool {
         self.tightened.contains_key(&id)

@@ -11,7 +11,7 @@ use crate::cache::Cache;
 use crate::lowering::{Allowance, Strength};
 use crate::posting::Poster;
 use crate::unary::Unary;
-use crate::{Amendments, Index, LiveTable, Propagation, Table, Tuples};
+use crate::{Amendments, Index, LiveTable, OwnTables, Propagation, Table, Tuples};
 
 /// What a [`Network`] is built for.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,10 @@ pub struct Network<'a> {
     pub builder: Builder,
     /// How many combinations the level keeps.
     pub combinations: u64,
+    /// The tables that the level keeps in a form of its own.
+    pub own_tables: Option<Arc<dyn OwnTables>>,
+    /// Whether binary constraints may share an instance. Not where each must run on its own.
+    pub fuses_binaries: bool,
     options: Options,
     posted: &'a [Constraint],
     amendments: Amendments,
@@ -99,6 +103,8 @@ impl<'a> Network<'a> {
             cache: Cache::new(universes),
             builder,
             combinations: 0,
+            own_tables: None,
+            fuses_binaries: !options.explainable,
             options,
             posted,
             amendments,
@@ -219,7 +225,7 @@ impl<'a> Network<'a> {
 
     /// The engine, after [`Network::post_rest`].
     pub fn finish(mut self) -> Built {
-        self.binaries.post(&mut self.builder, !self.options.explainable);
+        self.binaries.post(&mut self.builder, self.fuses_binaries);
         let Coverage { gac, weaker, .. } = self.coverage;
         let coverage = Coverage { joined: self.posted.len() as u64 - gac - weaker, gac, weaker };
         Built {

@@ -42,7 +42,7 @@ impl Table {
 
 impl Tuples {
     /// No rows yet, over columns with these numbers of values.
-    pub(crate) fn new(sizes: Vec<usize>) -> Self {
+    pub fn new(sizes: Vec<usize>) -> Self {
         Self { starred: vec![false; sizes.len()], sizes, cells: Vec::new(), len: 0 }
     }
 

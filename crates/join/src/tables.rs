@@ -69,6 +69,15 @@ impl Tables {
         Self(tables.iter().map(|table| table.as_ref().map(member)).collect())
     }
 
+    /// Gives `id`, which need be no constraint's, a table whose rows the caller offers itself.
+    pub fn set(&mut self, id: ConstraintId, vars: &[VarId], index: &Arc<Index>) {
+        self.0.resize(self.0.len().max(id.index() + 1), None);
+        let blank = || MemberTable { vars: Vec::new(), index: index.clone(), rows: None };
+        let table = self.0[id.index()].get_or_insert_with(blank);
+        vars.clone_into(&mut table.vars);
+        table.index = index.clone();
+    }
+
     /// The constraints that have a table.
     pub fn ids(&self) -> Vec<ConstraintId> {
         let ids = (0..self.0.len() as u32).map(ConstraintId);

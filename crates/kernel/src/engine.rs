@@ -56,6 +56,20 @@ impl Engine {
         Ok(())
     }
 
+    /// As [`Engine::propagate`], but passes over each instance that has a constraint that is not
+    /// `kept`. Those miss their turn, so this is for trials, which a backtrack undoes.
+    pub fn propagate_among(&mut self, kept: impl Fn(ConstraintId) -> bool) -> Result<(), Halt> {
+        while let Some(place) = self.store.queue.peek() {
+            if self.blame_at(place).iter().all(|&id| kept(id)) {
+                self.step()?;
+            } else {
+                self.store.meter.count(2);
+                self.store.queue.finish(place);
+            }
+        }
+        Ok(())
+    }
+
     /// Runs the next pending instance. Returns false if there was none.
     #[inline(always)]
     pub fn step(&mut self) -> Result<bool, Halt> {

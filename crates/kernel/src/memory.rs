@@ -78,6 +78,11 @@ impl Memory {
         }
     }
 
+    #[inline(always)]
+    pub fn has_saved_state(&self) -> bool {
+        !self.saved_starts.is_empty()
+    }
+
     #[inline]
     pub fn restore_state(&mut self) {
         let start = self.saved_starts.pop().expect("a state was saved");

@@ -305,9 +305,10 @@ impl Store {
         self.retain(var, |at, _| !(u64::from(at == index / 64) << (index % 64)))
     }
 
-    /// Every deletion of a tuple ends here.
+    /// Every deletion of a tuple ends here. A propagator that keeps tuples in a form of its own
+    /// calls it on a table of no rows, to wake those that watch them.
     #[inline(always)]
-    pub(crate) fn rows_deleted(&mut self, rows: RowsId) {
+    pub fn rows_deleted(&mut self, rows: RowsId) {
         self.wake(Event::RowsDeleted(rows).signal());
     }
 
@@ -337,6 +338,12 @@ impl Store {
     pub fn save_state(&mut self) {
         self.memory.save_state(self.tuning.most_words_to_copy);
         self.arena.save_state();
+    }
+
+    /// Whether a state has been saved. If not, no change will ever be undone.
+    #[inline(always)]
+    pub fn can_backtrack(&self) -> bool {
+        self.memory.has_saved_state()
     }
 
     /// Undoes every change since the matching [`Store::save_state`].

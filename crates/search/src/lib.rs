@@ -20,5 +20,5 @@ pub use node::{Branch, Node};
 pub use nogoods::Nogoods;
 pub use observer::{Observer, SearchEvent};
 pub use orders::{StaticOrder, ValueOrder};
-pub use probe::{Partition, Singleton, refutes};
+pub use probe::{Partition, Singleton, refutes, survives};
 pub use tree::{Counters, Pause, Strategy, Tree};

@@ -12,7 +12,7 @@ pub fn refutes(engine: &mut Engine, var: VarId, value: usize) -> Result<bool, Ha
 }
 
 /// Assigns a value on trial, and returns whether `follow` then ends without a wipe-out.
-fn survives(
+pub fn survives(
     engine: &mut Engine,
     var: VarId,
     value: usize,

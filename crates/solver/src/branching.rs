@@ -119,9 +119,9 @@ impl Search {
         let by = |degree| -> Box<dyn Heuristic> {
             Box::new(DomOverDegree::new(degree, model.variables().len(), model.constraints()))
         };
-        let variables = match self.variables {
+        let variables: Box<dyn Heuristic> = match self.variables {
             VariableOrder::Lex => Box::new(Lex),
-            VariableOrder::Static => Box::new(StaticOrder::new(model)) as _,
+            VariableOrder::Static => Box::new(StaticOrder::new(model)),
             VariableOrder::Dom => by(Degree::None),
             VariableOrder::DomDeg => by(Degree::Static),
             VariableOrder::DomDdeg => by(Degree::Dynamic),

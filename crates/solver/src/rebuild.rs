@@ -25,7 +25,10 @@ pub fn search(
     let due_after = |effort: u64| {
         start.saturating_add(effort.saturating_mul(config.tuning.rebuild_ratio as u64))
     };
-    let could_gain = root.plan.install.is_some() || root.is_thrifty || root.has_shrunk();
+    // A level with tables of its own has no join to write out.
+    let could_gain = (root.plan.install.is_some() && root.own_tables.is_none())
+        || root.is_thrifty
+        || root.has_shrunk();
     let mut due = could_gain.then(|| due_after(root.set_up_effort));
     let mut rebuilt: Option<Stage> = None;
     loop {

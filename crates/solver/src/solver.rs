@@ -41,7 +41,7 @@ impl Deref for Held<'_> {
 /// Enforces a level on a model, alone or inside search.
 pub struct Solver<'m> {
     model: Held<'m>,
-    config: Config,
+    pub(crate) config: Config,
     /// The level for the root only, if any, and then the one that search maintains.
     plans: Vec<Plan>,
     assumptions: Vec<Assumption>,
@@ -126,7 +126,7 @@ impl<'m> Solver<'m> {
         }
     }
 
-    fn stage(&self) -> Option<&Stage> {
+    pub(crate) fn stage(&self) -> Option<&Stage> {
         self.later.as_ref().or(self.base.as_ref())
     }
 
@@ -207,7 +207,7 @@ impl<'m> Solver<'m> {
         Ok(engine.propagate()?)
     }
 
-    fn domain(&self, var: VarId) -> Domain {
+    pub(crate) fn domain(&self, var: VarId) -> Domain {
         self.stage().map_or_else(
             || self.model.domain(var).clone(),
             |s| present_domain(&s.engine.store, var),
@@ -229,7 +229,7 @@ impl<'m> Solver<'m> {
     }
 
     /// A constraint, less the tuples that an earlier stage deleted.
-    fn constraint(&self, id: ConstraintId) -> &Constraint {
+    pub(crate) fn constraint(&self, id: ConstraintId) -> &Constraint {
         self.stage()
             .map_or_else(|| self.model.constraint(id), |stage| stage.constraint(&self.model, id))
     }
@@ -248,6 +248,12 @@ impl<'m> Solver<'m> {
             && let Some(table) = &stage.tables[id.index()]
         {
             return Some(stage.engine.store.row_count(table.rows) as u64);
+        }
+        if let Some(stage) = self.stage()
+            && let Some(own) = &stage.own_tables
+            && let Some(count) = own.count(&stage.engine.store, id)
+        {
+            return Some(count);
         }
         let constraint = self.constraint(id);
         matches!(constraint.rule, Rule::Table(_)).then(|| self.count(constraint))?
@@ -277,6 +283,9 @@ impl<'m> Solver<'m> {
                 rows.map(table.tuple_of_row(store, &self.constraint(id).scope)).collect();
             tuples.sort_unstable();
             return Some(tuples);
+        }
+        if let Some(live) = self.stage().and_then(|stage| stage.own_tuples(&self.model, id)) {
+            return (live.rows().len() <= limit).then(|| live.rows().map(<[_]>::to_vec).collect());
         }
         let constraint = self.constraint(id);
         Scope::new(constraint, |var| self.domain(var)).list(

@@ -4,7 +4,9 @@
 //! again once search has proved long. Each starts from the closure of the one before, so its
 //! tables are small and its fixed variables are gone.
 
-use relsieve_ac::{Amendments, Built, Coverage, LiveTable, Network};
+use std::sync::Arc;
+
+use relsieve_ac::{Amendments, Built, Coverage, LiveTable, Network, OwnTables};
 use relsieve_kernel::{BuildError, Builder, Engine, Handle, Meter, Store};
 use relsieve_model::{Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, VarId};
 use relsieve_search::{Nogoods, Singleton};
@@ -18,6 +20,8 @@ pub struct Stage {
     pub nogoods: Option<Handle<Nogoods>>,
     /// For each constraint, its table, if its live rows are in the store.
     pub tables: Vec<Option<LiveTable>>,
+    /// The tables that its level keeps in a form of its own.
+    pub own_tables: Option<Arc<dyn OwnTables>>,
     pub coverage: Option<Coverage>,
     /// Whether a longer search could buy a constraint a better propagator.
     pub is_thrifty: bool,
@@ -62,6 +66,9 @@ impl Stage {
         if plan.options.search_effort.is_some() {
             // The same level is about to add its constraints again.
             amendments.truncate(model.constraints(), self.inherited);
+        } else {
+            let added = self.own_tables.iter().flat_map(|own| own.added(store));
+            added.for_each(|(constraint, origin)| amendments.add(constraint, origin));
         }
         let mut domains: Vec<_> = store.variables().map(|var| present_domain(store, var)).collect();
         // What a constraint outside `L@N` gets depends on its domains, and must never change.
@@ -90,9 +97,16 @@ impl Stage {
                 let cells = store.live_rows(table.rows).flat_map(table.tuple_of_row(store, scope));
                 let relation = Relation::new(Polarity::Allowed, scope.len(), cells.collect());
                 amendments.tighten(model.constraints(), id, Rule::Table(relation));
+            } else if let Some(relation) = self.own_tuples(model, id) {
+                amendments.tighten(model.constraints(), id, Rule::Table(relation));
             }
         }
         amendments
+    }
+
+    /// A constraint's live tuples, if its level keeps them in a form of its own.
+    pub fn own_tuples(&self, model: &Model, id: ConstraintId) -> Option<Arc<Relation>> {
+        self.own_tables.as_ref()?.tuples(&self.engine.store, id, self.constraint(model, id))
     }
 
     /// Deletes the values that an earlier state lacks.
@@ -135,6 +149,7 @@ impl Stage {
         }
         network.post_rest()?;
         let nogoods = config.search.restarts().then(|| Nogoods::post(&mut network.builder));
+        let own_tables = network.own_tables.take();
         let Built { engine, amendments, tables, coverage, is_thrifty } = network.finish();
         let (set_up_effort, own_probings) =
             (engine.store.meter.effort() - before, engine.probings.len());
@@ -143,6 +158,7 @@ impl Stage {
             plan,
             nogoods,
             tables,
+            own_tables,
             coverage,
             is_thrifty,
             set_up_effort,

@@ -40,7 +40,8 @@ pub struct Index {
 }
 
 impl Index {
-    pub(crate) fn new(tuples: Arc<Tuples>, tuning: &Tuning) -> Self {
+    /// The index of some rows. [`Network::index`](crate::Network::index) shares one instead.
+    pub fn new(tuples: Arc<Tuples>, tuning: &Tuning) -> Self {
         let (mut fields, mut columns) = (Vec::with_capacity(tuples.arity()), Vec::new());
         for (column, &size) in tuples.sizes().iter().enumerate() {
             let (end, len) = (columns.len(), size + usize::from(tuples.is_starred(column)));

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use relsieve_model::{Constraint, Domain, Expr, Model, Op, Polarity, Relation, Rule, Value, VarId};
 use relsieve_solver::Assumption;
 
-use crate::exact_cover::deny_placement;
+use crate::exact_cover::speak_of_placements;
 use crate::names::named;
 use crate::{Digit, Puzzle, Shape};
 
@@ -102,8 +102,13 @@ impl Encoding {
             values.retain(|&other| (other == value) == keep);
         }
         let mut model = Model::new();
+        let (shape, mut labels) = (puzzle.shape(), Vec::new());
+        let symbols = shape.digits().map(|digit| puzzle.spell(digit));
         if self == Self::Cover {
-            model.set_denial(deny_placement);
+            speak_of_placements(&mut model, symbols);
+            labels = shape.cover_labels(|digit| puzzle.spell(digit));
+        } else {
+            model.set_value_names([String::new()].into_iter().chain(symbols).collect());
         }
         let mut unary = Vec::new();
         for (var, values) in blank.var_ids().zip(narrowed) {
@@ -120,7 +125,9 @@ impl Encoding {
             }
             model.variable(name, domain);
         }
-        for constraint in blank.constraints().iter().cloned().chain(unary) {
+        let mut labels = labels.into_iter();
+        for mut constraint in blank.constraints().iter().cloned().chain(unary) {
+            constraint.label = labels.next().or(constraint.label);
             post(&mut model, constraint);
         }
         model

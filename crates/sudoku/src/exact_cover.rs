@@ -4,13 +4,19 @@
 use std::io::{self, Write};
 
 use relsieve_cover::{Clue, Entry, Problem};
-use relsieve_model::{Model, Value, VarId};
+use relsieve_model::{Model, Value};
 
 use crate::{Digit, Puzzle, Shape, Unit};
 
-/// Says what it means that a Boolean such as `r3c4d7` does not take `value`.
-pub(crate) fn deny_placement(model: &Model, var: VarId, value: Value) -> String {
-    model.name(var).replace('d', if value == 0 { " is " } else { " is not " })
+/// Words a Boolean such as `r3c4d7` as a digit in a cell, given the symbol of each digit.
+pub(crate) fn speak_of_placements(model: &mut Model, symbols: impl Iterator<Item = String>) {
+    // The Booleans' own values keep their names, so a digit's symbol is that of the next number.
+    model.set_value_names(["0", "1"].map(String::from).into_iter().chain(symbols).collect());
+    model.set_denial(|model, var, value| {
+        let (cell, digit) = model.name(var).split_once('d').unwrap_or_default();
+        let symbol = model.say(var, digit.parse::<Value>().unwrap_or(0) + 1);
+        format!("{cell} {} {symbol}", if value == 0 { "is" } else { "is not" })
+    });
 }
 
 impl Shape {
@@ -45,16 +51,23 @@ impl Shape {
         problem
     }
 
+    /// The name of each item in sentences.
+    pub(crate) fn cover_labels(self, spell: impl Fn(Digit) -> String) -> Vec<String> {
+        self.item_names(
+            |name| format!("cell {name}"),
+            |unit, d| format!("the {} of {unit}", spell(d)),
+        )
+    }
+
     /// [`Shape::cover`] as a network, in the puzzle's words.
     pub(crate) fn cover_model(self) -> Model {
-        let labels =
-            self.item_names(|name| format!("cell {name}"), |unit, d| format!("the {d} of {unit}"));
+        let labels = self.cover_labels(|digit| digit.to_string());
         let name = |option| {
             let (cell, digit) = self.placement(option);
             format!("{}d{digit}", self.cell_name(cell))
         };
         let mut model = self.cover().model_named(name, |item| labels[item].clone());
-        model.set_denial(deny_placement);
+        speak_of_placements(&mut model, self.digits().map(|digit| digit.to_string()));
         model
     }
 

@@ -15,7 +15,7 @@ use crate::input::Reading;
 pub struct Args {
     /// What the page opens on. Of a file with several puzzles, the first
     input: Option<PathBuf>,
-    /// The port on 127.0.0.1 [default: a free one]
+    /// The port on 127.0.0.1; 0 is any free one [default: 7357, or a free one]
     #[arg(long, value_name = "P")]
     port: Option<u16>,
     /// The seconds that a level gets for each question
@@ -32,9 +32,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let opening =
         instances.first().map(Scene::of).transpose().context("cannot explore the input")?;
-    let server = Server::bind(args.port.unwrap_or(0), opening, args.timeout)?;
+    let server = Server::bind(args.port, opening, args.timeout)?;
     println!("{}", server.url());
     eprintln!("Open that address in a browser. Press Ctrl-C to stop.");
-    server.run();
+    server.run()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,6 +4,7 @@ mod binary;
 mod convert;
 mod dragnet;
 mod engine;
+mod explain;
 mod inputs;
 mod mines;
 mod puzzles;

@@ -1,7 +1,7 @@
 /** @import { Answers } from "./types.js" */
 
 /**
- * Asks the server. Aborting `signal` also stops the engine's work on the question.
+ * Asks the server. Aborting `signal` hangs up, which also stops the engine's work on the question.
  * @template {keyof Answers} Action
  * @param {Action} action
  * @param {object} details
@@ -9,21 +9,14 @@
  * @returns {Promise<Answers[Action]>}
  */
 export async function ask(action, details = {}, signal = null) {
-  const job = crypto.randomUUID();
-  const cancel = () => void ask("cancel", { job }).catch(console.warn);
-  signal?.addEventListener("abort", cancel);
-  try {
-    const body = JSON.stringify({ action, job, ...details });
-    const response = await fetch("api", { method: "POST", body, signal }).catch(() => {
-      throw new Error("relsieve does not answer: is it still running?");
-    });
-    const answer = await response.json();
-    signal?.throwIfAborted();
-    if (!response.ok) throw new Error(answer.error);
-    return answer;
-  } finally {
-    signal?.removeEventListener("abort", cancel);
-  }
+  const body = JSON.stringify({ action, ...details });
+  const response = await fetch("api", { method: "POST", body, signal }).catch(() => {
+    throw new Error("relsieve does not answer: is it still running?");
+  });
+  const answer = await response.json();
+  signal?.throwIfAborted();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
 }
 
 /** @param {unknown} error */

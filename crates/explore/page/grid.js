@@ -1,18 +1,33 @@
-import { el } from "./dom.js";
+/** @import { Overlay } from "./types.js" */
+import { classes, el } from "./dom.js";
 
 /** The cell that Tab enters each grid on. */
 const entries = new Map();
+
+/**
+ * The cell that the user was last on.
+ * @param {string} name
+ * @param {number} count
+ */
+export function cursor(name, count) {
+  return Math.min(entries.get(name) ?? 0, count - 1);
+}
 
 /**
  * Lays `cells` out as one tab stop, within which the arrow keys move and Enter clicks.
  * @param {string} name
  * @param {HTMLElement[]} cells
  * @param {number} width
+ * @param {(column: number) => string} columnName
+ * @param {(row: number) => string} rowName
  */
-export function grid(name, cells, width) {
-  const entry = Math.min(entries.get(name) ?? 0, cells.length - 1);
+export function grid(name, cells, width, columnName, rowName) {
+  const entry = cursor(name, cells.length);
   const board = el("div", { role: "grid", class: name, "aria-label": "Board" });
   board.style.setProperty("--columns", String(width));
+  board.style.setProperty("--rows", String(cells.length / width));
+  const heads = cells.slice(0, width).map((_, at) => el("div", { role: "columnheader" }, columnName(at)));
+  board.append(el("div", { role: "row" }, el("div", { role: "rowheader" }), ...heads));
   cells.forEach((cell, index) => {
     cell.role = "gridcell";
     cell.dataset.key = `cell-${index}`;
@@ -40,16 +55,20 @@ export function grid(name, cells, width) {
       else return;
       event.preventDefault();
     });
-    if (index % width === 0) board.append(el("div", { role: "row" }));
+    if (index % width === 0) {
+      board.append(el("div", { role: "row" }, el("div", { role: "rowheader" }, rowName(index / width))));
+    }
     board.lastElementChild?.append(cell);
   });
   return board;
 }
 
 /**
- * The class of a cell under some of an explanation's constraints.
- * @param {number | undefined} count
+ * The classes of a cell, table or domain that an explanation is about.
+ * @param {Overlay} overlay
+ * @param {number} spot
  */
-export function litClass(count) {
-  return count === undefined ? undefined : count > 1 ? "lit overlap" : "lit";
+export function litClass({ lit, culprits }, spot) {
+  const count = lit.get(spot) ?? 0;
+  return classes(count > 0 && "lit", count > 1 && "overlap", culprits.has(spot) && "culprit");
 }

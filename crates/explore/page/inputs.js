@@ -1,6 +1,7 @@
 /** @import { Session } from "./session.js" */
 /** @import { Scene, Start, View } from "./types.js" */
-import { find } from "./dom.js";
+import { find, offer, watcher } from "./dom.js";
+import { isLink } from "./keeping.js";
 
 /** @type {Record<View, string>} */
 const PROMPTS = {
@@ -11,6 +12,7 @@ const PROMPTS = {
 
 const example = find("example", HTMLSelectElement);
 const model = find("model", HTMLSelectElement);
+const index = find("index", HTMLInputElement);
 const paste = find("paste", HTMLDetailsElement);
 const text = find("text", HTMLTextAreaElement);
 
@@ -18,46 +20,58 @@ const text = find("text", HTMLTextAreaElement);
  * Makes the controls that choose what is on the board act on the `current` session.
  * @param {Start} start
  * @param {() => Session} current
+ * @param {(address: string) => Promise<boolean>} follow Opens an address that was handed out.
  */
-export function wireInputs(start, current) {
-  /** @param {Scene} scene */
-  const load = (scene) => current().load({ ...scene, model: model.value });
-  model.append(...start.models.map((name) => new Option(name)));
-  model.addEventListener("change", () => {
-    const { shown } = current();
-    if (shown) load(shown.scene);
-  });
+export function wireInputs(start, current, follow) {
+  /** @param {Omit<Scene, "moves">} scene */
+  const load = (scene) => current().load({ ...scene, model: model.value, moves: [] });
+  offer(model, start.models, start.models[0] ?? "");
+  model.addEventListener("change", () => current().play({ kind: "model", name: model.value }));
   example.addEventListener("change", () => {
     const picked = start.examples.find(({ title }) => title === example.value);
     if (picked) load(picked.scene);
+  });
+  index.addEventListener("change", () => {
+    const scene = current().shown?.scene;
+    if (scene && index.reportValidity()) load({ ...scene, index: index.valueAsNumber - 1 });
   });
   find("new-game", HTMLElement).addEventListener("click", () => {
     const seed = Math.floor(Math.random() * 2 ** 32);
     load({ view: "mines", text: find("size", HTMLSelectElement).value, seed });
   });
+  text.addEventListener("input", () => {
+    current().draft = text.value;
+    current().changed();
+  });
   find("load", HTMLElement).addEventListener("click", async () => {
-    const session = current();
     const trustFlags = find("trust-flags", HTMLInputElement).checked;
-    await load({ view: session.view, text: text.value, trustFlags });
-    paste.open = session.error !== "";
+    const dot = find("dot", HTMLSelectElement).value || null;
+    const scene = { view: current().view, text: text.value, trustFlags, dot };
+    paste.open = !(await (isLink(text.value) ? follow(text.value.trim()) : load(scene)));
   });
 }
+
+const [isAnotherView, isAnotherBoard] = [watcher(), watcher()];
 
 /**
  * Shows the controls of a session's view, set to what is on its board.
  * @param {Start} start
  * @param {Session} session
  */
-export function drawInputs(start, { view, shown, work }) {
+export function drawInputs(start, { view, shown, draft, actions, error }) {
   const examples = start.examples.filter(({ scene }) => scene.view === view);
-  if (document.body.dataset.view !== view) {
+  if (isAnotherView(view)) {
     document.body.dataset.view = view;
     example.replaceChildren(...examples.map(({ title }) => new Option(title)));
     example.append(Object.assign(new Option("Your own"), { hidden: true }));
-    text.value = "";
-    text.placeholder = PROMPTS[view];
+    text.placeholder = `${PROMPTS[view]}, or an address that you were given`;
   }
-  if (work || !shown) return;
-  example.value = examples.find(({ scene }) => scene.text === shown.scene.text)?.title ?? "Your own";
-  if (shown.scene.model) model.value = shown.scene.model;
+  if (text.value !== draft) text.value = draft;
+  if (actions.length > 0 || !shown || !isAnotherBoard(shown, error)) return;
+  const { scene, picture } = shown;
+  example.value = examples.find((one) => one.scene.text === scene.text)?.title ?? "Your own";
+  if (picture.view === "sudoku") model.value = picture.model;
+  Object.assign(index, { max: picture.count, value: (scene.index ?? 0) + 1 });
+  find("count", HTMLElement).textContent = `of ${picture.count}`;
+  find("several", HTMLElement).hidden = picture.count === 1;
 }

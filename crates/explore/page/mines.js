@@ -1,5 +1,5 @@
 /** @import { MinesPicture, Overlay } from "./types.js" */
-import { classes, el, find, markOf } from "./dom.js";
+import { classes, el, markOf } from "./dom.js";
 import { grid, litClass } from "./grid.js";
 
 /** @type {Record<string, string>} */
@@ -19,51 +19,52 @@ function percent(chance) {
  * @param {MinesPicture} picture
  * @param {Overlay} overlay
  */
-export function drawMines({ cells, width, playable }, overlay) {
-  const drawn = cells.map(({ name, tile, safeItem, mineItem }, index) => {
-    const item = [safeItem, mineItem].find((item) => overlay.marks.has(item));
-    const level = item === undefined ? undefined : overlay.marks.get(item);
-    const verdict = item === safeItem ? "safe" : "mine";
-    const isOpen = /\d/.test(tile);
+export function drawMines({ cells, width, isGame, outcome }, overlay) {
+  const { marks, selected, tool } = overlay;
+  const drawn = cells.map(({ name, tile, safeItem, mineItem, deduced }, index) => {
     const isUndecided = tile === "hidden" || tile === "flag";
-    const isSelected = overlay.selected.has(safeItem) || overlay.selected.has(mineItem);
-    const chance = overlay.probabilities?.[index] ?? null;
+    const item = isUndecided ? [safeItem, mineItem].find((item) => marks.has(item)) : undefined;
+    const level = item === undefined ? undefined : marks.get(item);
+    const verdict = item === safeItem ? "safe" : "mine";
+    const chance = isUndecided ? (overlay.probabilities?.[index] ?? null) : null;
 
     let face = el("span", {}, GLYPHS[tile] ?? tile);
     let spoken = tile;
     if (level) {
       face = el("span", { class: classes(markOf(level)) }, GLYPHS[verdict]);
       spoken += `, ${verdict} by ${level.name}`;
-    } else if (chance !== null && tile === "hidden") {
+    } else if (chance !== null) {
       face = el("span", { class: "chance" }, percent(chance));
       face.style.setProperty("--chance", `${chance * 100}%`);
       spoken += `, ${percent(chance)}% a mine`;
     }
+    const isCovered = tile === "flag" && (level !== undefined || chance !== null);
     const style = classes(
-      isOpen ? `open clue-${tile}` : tile,
-      (level || (playable && isUndecided)) && "clickable",
-      isSelected && "selected",
-      litClass(overlay.lit.get(index)),
+      /\d/.test(tile) ? `open clue-${tile}` : tile,
+      (isUndecided || deduced !== null) && "clickable",
+      (selected.has(safeItem) || selected.has(mineItem)) && "selected",
+      litClass(overlay, index),
     );
     const label = `${name}: ${spoken}`;
-    const cell = el("div", { class: style, "aria-label": label, title: label }, face);
+    const pennant = isCovered && el("span", { class: "pennant" }, GLYPHS.flag);
+    const cell = el("div", { class: style, "aria-label": label, title: label }, face, pennant);
 
-    const flag = () => isUndecided && overlay.play("flag", index);
+    const flag = () => isUndecided && !outcome && overlay.play({ kind: "flag", cell: index });
+    const opens = tool === "open" && isGame && !outcome;
     cell.addEventListener("click", () => {
-      if (find("flagging", HTMLInputElement).checked) flag();
-      else if (item !== undefined && !isSelected) overlay.explain(item);
-      else if (playable && tile === "hidden" && item !== mineItem) overlay.play("open", index);
+      if (tool === "flag") flag();
+      else if (opens && item === safeItem) overlay.openMarked(index, safeItem);
+      else if (opens && tile === "hidden" && !level) overlay.play({ kind: "open", cell: index });
+      else if (level || deduced !== null || (isUndecided && !opens)) overlay.explain(safeItem, mineItem);
     });
     cell.addEventListener("contextmenu", (event) => {
       event.preventDefault();
       flag();
     });
     cell.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-      if (key === "f" && !ctrlKey && !metaKey) flag();
+      if (key.toLowerCase() === "f" && !ctrlKey && !metaKey) flag();
     });
     return cell;
   });
-  const board = grid("mines", drawn, width);
-  board.style.setProperty("--rows", String(cells.length / width));
-  return board;
+  return grid("mines", drawn, width, String, String);
 }

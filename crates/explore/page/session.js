@@ -1,28 +1,43 @@
-/** @import { Level, Peek, Reason, Scene, Shown, View } from "./types.js" */
+/** @import { Change, Choosing, Dated, Level, Line, Move, Peek } from "./types.js" */
+/** @import { Picture, Reason, Scene, Settings, Tool, View } from "./types.js" */
+/** @import { Task } from "./queue.js" */
 import { ask, messageOf } from "./api.js";
+import { History } from "./history.js";
+import { Queue } from "./queue.js";
+import { Race } from "./race.js";
 
 const MARKS = [0, 1, 2, 3, 4, 5, 6, 7];
 
-/** One view's history and levels, and the one piece of work that it is waiting for. */
+/**
+ * One view's board, history and levels. The user's actions wait their turn in one queue. Marks,
+ * probabilities and trees are fetched in another, and give way when the board changes.
+ */
 export class Session {
-  /** @type {(Shown & { by?: string })[]} Each with the level that led to it, if one did. */
-  history = [];
-  at = -1;
+  history = new History();
+  /** @type {{ scene: Scene, picture: Picture, clash: Reason | null } | undefined} */
+  shown;
   /** @type {Level[]} Weakest first. */
   levels = [];
   applied = "gac";
   peeking = false;
-  /** @type {Map<string, Peek | string>} An answer, or why there is none, for each level. */
-  peeks = new Map();
-  /** @type {(Reason & { level: string }) | null} */
-  reason = null;
   wantsProbabilities = false;
-  /** @type {(number | null)[] | null} */
-  probabilities = null;
+  race = new Race();
+  /** @type {Tool} What a click on the board does. */
+  tool = "why";
+  /** What is in the box for pasting. */
+  draft = "";
+  /** @type {Map<string, Dated<Peek>>} An answer stays in view until the next replaces it. */
+  peeks = new Map();
+  /** @type {Dated<(number | null)[]> | undefined} */
+  probabilities;
+  /** @type {(Reason & { scene: Scene }) | null} With the scene that it was found in. */
+  reason = null;
+  /** @type {Line | undefined} The line of the reason that is lit. */
+  focus;
   note = "";
   error = "";
-  /** @type {AbortController | null} */
-  work = null;
+  actions = new Queue((error) => this.settle(error));
+  chores = new Queue((error) => this.settle(error));
 
   /**
    * @param {View} view
@@ -33,8 +48,24 @@ export class Session {
     this.changed = changed;
   }
 
-  get shown() {
-    return this.history.at(this.at);
+  get isBusy() {
+    return this.actions.length + this.chores.length > 0;
+  }
+
+  /** @returns {Settings} */
+  get settings() {
+    const { applied, peeking, wantsProbabilities } = this;
+    const levels = this.levels.map(({ name, chosen, mark }) => ({ name, chosen, mark }));
+    return { levels, applied, peeking, wantsProbabilities, race: this.race.settings };
+  }
+
+  /** @param {Pick<Settings, "levels"> & Partial<Settings>} settings */
+  configure({ levels, applied = "gac", peeking = false, wantsProbabilities = false, race }) {
+    return this.perform(async (signal) => {
+      await this.setLevels(levels, signal);
+      Object.assign(this, { applied, peeking, wantsProbabilities });
+      this.race.settings = { ...this.race.settings, ...race };
+    });
   }
 
   /** The weakest chosen level that strikes each item. */
@@ -42,7 +73,7 @@ export class Session {
     /** @type {Map<number, Level>} */
     const marks = new Map();
     for (const level of this.levels.filter((level) => this.peeking && level.chosen).reverse()) {
-      const peek = this.peeks.get(level.name);
+      const peek = this.peeks.get(level.name)?.answer;
       if (typeof peek === "object") peek.items.forEach((item) => marks.set(item, level));
     }
     return marks;
@@ -50,74 +81,98 @@ export class Session {
 
   /** @param {Scene} scene */
   load(scene) {
-    return this.perform(async (signal) => this.advance(await ask("show", { scene }, signal)));
+    return this.perform((signal) => this.advance(scene, signal));
   }
 
-  /**
-   * @param {"open" | "flag"} action
-   * @param {number} cell
-   */
-  play(action, cell) {
-    const scene = this.shown?.scene;
-    return this.perform(async (signal) => this.advance(await ask(action, { scene, cell }, signal)));
+  /** @param {Move} move */
+  play(move) {
+    return this.perform((signal) => this.advance([move], signal));
   }
 
   /** @param {"step" | "run"} action */
   apply(action) {
     const level = this.applied;
     return this.perform(async (signal) => {
-      const move = await ask(action, { scene: this.shown?.scene, level }, signal);
-      if (move.scene) this.advance({ ...(await ask("show", move, signal)), by: level });
-      this.reason = move.reason && { ...move.reason, level };
-      if (move.status === "wipeout") {
-        this.note = `${level} finds a contradiction: there is no solution.`;
-      } else if (move.status === "unknown") {
+      const { moves, status, reason } = await ask(action, { scene: this.shown?.scene, level }, signal);
+      if (moves.length > 0) await this.advance(moves, signal);
+      if (reason) this.tell(reason);
+      if (status === "unknown") {
         this.note = `${level} ran out of time.`;
-      } else if (!move.scene || action === "run") {
+      } else if (status === "consistent" && !reason && !this.shown?.picture.outcome) {
         this.note = `Fixpoint: ${level} deduces nothing more.`;
       }
     });
   }
 
-  /**
-   * Explains a marked item, or else a struck one from the scene in which it was last live.
-   * @param {number} item
-   */
-  explain(item) {
-    const struckAt = this.history.findLastIndex(
-      ({ scene }, at) => at < this.at && !scene.struck?.includes(item),
-    );
-    const mark = this.marks().get(item);
-    const level = mark?.name ?? this.history[struckAt + 1]?.by;
-    const scene = this.history[mark ? this.at : struckAt]?.scene;
+  /** @param {-1 | 0 | 1} direction */
+  travel(direction) {
     return this.perform(async (signal) => {
-      if (level) this.reason = { ...(await ask("why", { scene, level, item }, signal)), level };
+      const scene = this.history.sceneAt(this.history.at + direction);
+      if (!scene) return;
+      await this.show(scene, signal);
+      this.history.at += direction;
     });
   }
 
-  /** @param {-1 | 1} direction */
-  travel(direction) {
-    if (!this.history[this.at + direction]) return;
-    this.at += direction;
-    this.forget();
-    this.refresh();
+  /**
+   * Explains whichever of these items is struck or marked.
+   * @param {number[]} items
+   */
+  explain(...items) {
+    const marks = this.marks();
+    const marking = items.flatMap((item) => marks.get(item) ?? []);
+    const names = [...marking, ...this.levels.filter(({ chosen }) => chosen)].map(({ name }) => name);
+    return this.perform(async (signal) => {
+      const reason = await ask("why", { scene: this.shown?.scene, items, names }, signal);
+      this.tell({ ...reason, asked: items });
+    });
+  }
+
+  /**
+   * Opens a cell that is marked safe, and says why it was.
+   * @param {number} cell
+   * @param {number} item
+   */
+  openMarked(cell, item) {
+    this.explain(item);
+    return this.perform(async (signal) => {
+      const { reason } = this;
+      await this.advance([{ kind: "open", cell }], signal);
+      this.tell(reason);
+    });
+  }
+
+  /** @param {string} [level] Without one, the contradiction is the one in plain sight. */
+  explainContradiction(level) {
+    return this.perform(async (signal) => {
+      const { scene, clash = null } = this.shown ?? {};
+      this.tell(level ? await ask("contradiction", { scene, level }, signal) : clash);
+    });
+  }
+
+  /**
+   * Lights a line of the reason, and opens or closes its detail.
+   * @param {Line} line
+   */
+  follow(line) {
+    const { scene, level } = this.reason ?? {};
+    line.isOpen = line !== this.focus || !line.isOpen;
+    this.focus = line;
+    return this.perform(async (signal) => {
+      const { steps } = line;
+      if (steps.length > 0) line.detail ??= await ask("detail", { scene, level, steps }, signal);
+    });
   }
 
   /**
    * Adds levels to the list, and chooses them.
    * @param {string} names
-   * @param {boolean} chosen
    */
-  addLevels(names, chosen = true) {
+  addLevels(names) {
     return this.perform(async (signal) => {
-      const added = await ask("levels", { names }, signal);
-      const all = [...this.levels.map((level) => level.name), ...added].join(",");
-      const free = MARKS.filter((mark) => !this.levels.some((level) => level.mark === mark));
-      this.levels = (await ask("levels", { names: all }, signal)).map((name) => {
-        const known = this.levels.find((level) => level.name === name);
-        const mark = known?.mark ?? free.shift() ?? 0;
-        return { name, mark, chosen: added.includes(name) ? chosen : Boolean(known?.chosen) };
-      });
+      const added = (await ask("levels", { names }, signal)).map(({ name }) => name);
+      const known = this.levels.map((old) => ({ ...old, chosen: old.chosen || added.includes(old.name) }));
+      await this.setLevels([...known, ...added.map((name) => ({ name, chosen: true }))], signal);
     });
   }
 
@@ -128,67 +183,131 @@ export class Session {
     this.refresh();
   }
 
-  /** Fetches whatever the settings call for and is missing. */
+  /** After a change of the settings, drops the fetch in hand and starts on what is missing now. */
   refresh() {
-    return this.perform(async () => {});
+    this.chores.clear();
+    this.settle();
   }
 
   cancel() {
-    this.work?.abort();
-    this.work = null;
-    this.unanswered().forEach((level) => this.peeks.set(level.name, "cancelled"));
+    if (!this.isBusy) return;
+    this.actions.clear();
+    this.chores.clear();
+    const cancelled = { scene: this.shown?.scene, answer: "cancelled" };
+    for (const { name } of this.unanswered()) this.peeks.set(name, cancelled);
+    if (this.probabilities?.scene !== cancelled.scene) this.probabilities = cancelled;
+    this.race.cancel();
     this.note = "Cancelled.";
     this.changed();
   }
 
+  /**
+   * @private
+   * @param {Choosing[]} wanted
+   * @param {AbortSignal} signal
+   */
+  async setLevels(wanted, signal) {
+    const names = wanted.map(({ name }) => name).join(",");
+    const free = MARKS.filter((mark) => !wanted.some((level) => level.mark === mark));
+    this.levels = (await ask("levels", { names }, signal)).map(({ name, summary }) => {
+      const { chosen = true, mark = free.shift() ?? 0 } = wanted.find((l) => l.name === name) ?? {};
+      return { name, summary, chosen, mark };
+    });
+  }
+
+  /**
+   * @private
+   * @param {Reason | null} reason
+   */
+  tell(reason) {
+    const scene = this.shown?.scene;
+    const then = scene && { ...scene, moves: scene.moves.slice(0, reason?.moves) };
+    this.reason = reason && then ? { ...reason, scene: then } : null;
+    this.focus = reason?.lines[0];
+    if (this.focus) this.focus.isOpen = true;
+  }
+
+  /**
+   * @private
+   * @param {Scene} scene
+   * @param {AbortSignal} signal
+   */
+  async show(scene, signal) {
+    const { picture, reason } = await ask("show", { scene }, signal);
+    const boardOf = (/** @type {Scene | undefined} */ one) => JSON.stringify({ ...one, moves: [] });
+    const isAnother = boardOf(scene) !== boardOf(this.shown?.scene);
+    // A game's mines are laid at its first click, so marks say nothing of a game that starts again.
+    if (isAnother || scene.moves.length === 0) {
+      this.peeks.clear();
+      this.probabilities = undefined;
+    }
+    if (isAnother && picture.view === "mines") this.tool = picture.isGame ? "open" : "why";
+    this.chores.clear();
+    this.shown = { scene, picture, clash: reason?.isContradiction ? reason : null };
+    this.note = "";
+    this.tell(reason);
+  }
+
+  /**
+   * @private
+   * @param {Change} change
+   * @param {AbortSignal} signal
+   */
+  async advance(change, signal) {
+    const now = this.shown?.scene;
+    const next = Array.isArray(change) ? now && { ...now, moves: [...now.moves, ...change] } : change;
+    if (!next) return;
+    await this.show(next, signal);
+    this.history.push(change);
+  }
+
+  /**
+   * @private
+   * @param {Task} task
+   */
+  perform(task) {
+    this.note = this.error = "";
+    const done = this.actions.push(task);
+    this.changed();
+    return done;
+  }
+
   /** @private */
   unanswered() {
-    return this.levels.filter(({ name, chosen }) => this.peeking && chosen && !this.peeks.has(name));
-  }
-
-  /** @private */
-  forget() {
-    this.peeks.clear();
-    this.reason = this.probabilities = null;
+    const isStale = (/** @type {string} */ name) => this.peeks.get(name)?.scene !== this.shown?.scene;
+    return this.levels.filter(({ name, chosen }) => this.peeking && chosen && isStale(name));
   }
 
   /**
+   * The next thing to fetch, if anything is missing.
    * @private
-   * @param {Shown & { by?: string }} shown
+   * @param {Scene} scene
+   * @returns {Task | undefined}
    */
-  advance(shown) {
-    this.history.splice(++this.at, Infinity, shown);
-    this.forget();
-  }
-
-  /**
-   * Drops the work in hand, runs `task`, and then brings the probabilities and peeks up to date.
-   * @private
-   * @param {(signal: AbortSignal) => Promise<void>} task
-   */
-  async perform(task) {
-    this.work?.abort();
-    const { signal } = (this.work = new AbortController());
-    this.note = this.error = "";
-    this.changed();
-    try {
-      await task(signal);
-      const scene = this.shown?.scene;
-      if (this.wantsProbabilities && !this.probabilities) {
-        this.changed();
-        this.probabilities = await ask("probabilities", { scene }, signal);
-      }
-      for (const { name } of this.unanswered()) {
-        this.changed();
-        const peek = await ask("peek", { scene, level: name }, signal).catch(messageOf);
-        signal.throwIfAborted();
-        this.peeks.set(name, peek);
-      }
-    } catch (error) {
-      if (!signal.aborted) this.error = messageOf(error);
+  chore(scene) {
+    if (this.race.settings.isOpen) return this.race.chore(scene);
+    if (this.wantsProbabilities && this.probabilities?.scene !== scene) {
+      return async (signal) => {
+        const answer = await ask("probabilities", { scene }, signal).catch(messageOf);
+        if (!signal.aborted) this.probabilities = { scene, answer };
+      };
     }
-    if (signal.aborted) return;
-    this.work = null;
+    const [level] = this.unanswered();
+    if (!level) return undefined;
+    return async (signal) => {
+      const answer = await ask("peek", { scene, level: level.name }, signal).catch(messageOf);
+      if (!signal.aborted) this.peeks.set(level.name, { scene, answer });
+    };
+  }
+
+  /**
+   * @private
+   * @param {unknown} [error]
+   */
+  settle(error) {
+    if (error !== undefined) this.error = messageOf(error);
+    const chore = !this.isBusy && this.shown && this.chore(this.shown.scene);
+    if (chore) this.chores.push(chore);
     this.changed();
   }
 }

@@ -2,10 +2,10 @@
 //!
 //! All but the credited ones come from our own generators.
 
-use relsieve_sudoku::Encoding;
 use serde::Serialize;
 
-use crate::Scene;
+use crate::scene::Scene;
+use crate::scene::View::{Mines, Network, Sudoku};
 
 #[derive(Serialize)]
 pub(crate) struct Example {
@@ -14,19 +14,17 @@ pub(crate) struct Example {
 }
 
 pub(crate) fn all() -> Vec<Example> {
-    let sudoku = |text: &str| Scene::sudoku(text.to_owned(), Encoding::AllDiff);
-    let mines = |text: &str| Scene::mines(text.to_owned());
-    let network = |text: &str| Scene::network(text.to_owned());
     let examples = [
-        ("Two units see more", sudoku(include_str!("../scenes/pairs.txt"))),
-        ("gac solves it", sudoku(include_str!("../scenes/easy.txt"))),
-        ("rstar:2 solves it", sudoku(include_str!("../scenes/pairwise.txt"))),
-        ("Arto Inkala, 2012", sudoku(include_str!("../scenes/inkala2012.txt"))),
-        ("One, two, three clues", mines(include_str!("../scenes/one-two-three.mine"))),
-        ("gac is stuck", mines(include_str!("../scenes/stuck.mine"))),
-        ("The 1-2-1 wall", mines("5x2x2\nHHHHH\n11211\n")),
-        ("Three tables", network(include_str!("../scenes/three-tables.xml"))),
-        ("A map to colour", network(include_str!("../scenes/triangle.xml"))),
+        ("Two units see more", Sudoku, include_str!("../scenes/pairs.txt")),
+        ("gac solves it", Sudoku, include_str!("../scenes/easy.txt")),
+        ("rstar:2 solves it", Sudoku, include_str!("../scenes/pairwise.txt")),
+        ("Arto Inkala, 2012", Sudoku, include_str!("../scenes/inkala2012.txt")),
+        ("One, two, three clues", Mines, include_str!("../scenes/one-two-three.mine")),
+        ("gac is stuck", Mines, include_str!("../scenes/stuck.mine")),
+        ("The 1-2-1 wall", Mines, "5x2x2\nHHHHH\n11211\n"),
+        ("Three tables", Network, include_str!("../scenes/three-tables.xml")),
+        ("A map to colour", Network, include_str!("../scenes/triangle.xml")),
+        ("Four pigeons, three holes", Network, include_str!("../scenes/pigeons.xml")),
     ];
-    examples.into_iter().map(|(title, scene)| Example { title, scene }).collect()
+    examples.map(|(title, view, text)| Example { title, scene: Scene::new(view, text) }).into()
 }

@@ -2,48 +2,41 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use relsieve_minesweeper::{
-    Board, Cell, Encoding, Game, GameState, Grid, Layout, Position, ReadOptions, Start, Tile,
-    probabilities, read,
+    Analysis, Board, Cell, Clash, Dot, Encoding, Error, Game, GameState, Grid, Layout, Position,
+    ReadOptions, Start, Tile, probabilities, read,
 };
-use relsieve_model::{Constraint, ConstraintId, Model, Relation};
+use relsieve_model::{ConstraintId, Model, VarId};
 use relsieve_solver::Deletion;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::stage::{Item, Items, Scene, Stage, View};
+use crate::scene::{Item, Items, Move, Scene};
+use crate::stage::{Remark, Stage, Struck, pick};
 
 const MAX_CELLS: usize = 10_000;
 
-/// Cells are numbered in reading order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct State {
-    /// A position, or with a `seed` the size of a board to play on.
-    text: String,
-    seed: Option<u64>,
-    trust_flags: bool,
-    clicks: Vec<usize>,
-    /// The cells whose flag the player has set or cleared. The engine never relies on these.
-    flags: BTreeSet<usize>,
-    safe: BTreeSet<usize>,
-    mines: BTreeSet<usize>,
-}
-
 pub(crate) struct Field {
-    state: State,
+    /// A position as it was read. `None` for a game.
+    written: Option<Position>,
+    /// How many positions the text holds.
+    count: usize,
     /// Its flags are the mines that are known.
     position: Position,
     /// `None` if this is a position and not a game.
     game: Option<GameState>,
     flags: BTreeSet<usize>,
+    verdicts: Struck,
     encoding: Encoding,
     model: Model,
 }
 
 fn item(cell: usize, is_mine: bool) -> Item {
     2 * cell + usize::from(is_mine)
+}
+
+fn verdict(item: Item) -> (usize, bool) {
+    (item / 2, item % 2 == 1)
 }
 
 fn cell_at(grid: Grid, index: usize) -> Result<Cell> {
@@ -58,66 +51,90 @@ fn check_size(grid: Grid) -> Result<()> {
     Ok(())
 }
 
-impl State {
-    pub fn position(text: String) -> Self {
-        Self { text, trust_flags: true, ..Self::default() }
+/// The scene's position, and how many its text holds.
+fn read_position(scene: &Scene, trust_flags: bool) -> Result<(Position, usize)> {
+    let with = |dot| {
+        read(scene.text.as_bytes(), &ReadOptions { trust_flags, dot, ..ReadOptions::default() })
+    };
+    let positions = with(scene.dot);
+    if positions.is_err() && [Dot::Hidden, Dot::Zero].into_iter().all(|dot| with(Some(dot)).is_ok())
+    {
+        bail!("a dot could be a hidden cell or a zero: say which under \"A dot is\"");
     }
+    let (position, count) = pick(positions?, scene.index)?;
+    check_size(position.grid())?;
+    Ok((position, count))
+}
 
-    pub fn opened(mut self, cell: usize) -> Self {
-        self.clicks.push(cell);
-        self
+fn replay(size: &str, seed: u64, clicks: &[usize]) -> Result<(Position, GameState)> {
+    let board: Board = size.parse()?;
+    let grid = board.grid();
+    check_size(grid)?;
+    let Some(&first) = clicks.first() else {
+        return Ok((Position::hidden(grid, Some(board.mines())), GameState::Playing));
+    };
+    let mut game =
+        Game::new(Layout::random(board, Start::Opening, cell_at(grid, first)?, seed, 0)?);
+    for &click in clicks {
+        game.open(cell_at(grid, click)?);
     }
+    Ok((game.position().clone(), game.state()))
+}
 
-    pub fn flagged(self, cell: usize) -> Self {
-        Self { flags: &self.flags ^ &BTreeSet::from([cell]), ..self }
+/// The encoding's network in the page's words, with no mine on the cells that are `safe`.
+fn pose(encoding: &Encoding, safe: impl Fn(Cell) -> bool) -> Result<Model> {
+    let mut model = Model::new();
+    model.set_value_names(["safe", "mine"].map(String::from).into());
+    model.set_denial(|model, var, value| {
+        format!("{} is {}", model.name(var), if value == 0 { "a mine" } else { "safe" })
+    });
+    for cell in encoding.model().var_ids().map(|var| encoding.cell(var)) {
+        model.variable(cell.to_string(), 0..=i32::from(!safe(cell)));
     }
-
-    fn read(&self, trust_flags: bool) -> Result<Position> {
-        let options = ReadOptions { trust_flags, ..ReadOptions::default() };
-        let position = read(self.text.as_bytes(), &options)?.swap_remove(0);
-        check_size(position.grid())?;
-        Ok(position)
+    for constraint in encoding.model().constraints() {
+        model.post(constraint.clone())?;
     }
-
-    fn replay(&self, seed: u64) -> Result<(Position, GameState)> {
-        let board: Board = self.text.parse()?;
-        let grid = board.grid();
-        check_size(grid)?;
-        let Some(&first) = self.clicks.first() else {
-            return Ok((Position::hidden(grid, Some(board.mines())), GameState::Playing));
-        };
-        let layout = Layout::random(board, Start::Opening, cell_at(grid, first)?, seed, 0)?;
-        let mut game = Game::new(layout);
-        for &click in &self.clicks {
-            game.open(cell_at(grid, click)?);
-        }
-        Ok((game.position().clone(), game.state()))
-    }
+    Ok(model)
 }
 
 impl Field {
-    pub fn new(state: &State) -> Result<Self> {
-        let (mut position, game, flags) = if let Some(seed) = state.seed {
-            let (position, game) = state.replay(seed)?;
-            (position, Some(game), state.flags.clone())
-        } else {
-            let written = state.read(true)?;
-            let flags = written.cells_with(Tile::Flag).map(|cell| written.grid().index(cell));
-            (state.read(state.trust_flags)?, None, &state.flags ^ &flags.collect())
-        };
-        let grid = position.grid();
-        for &mine in &state.mines {
-            position.set(cell_at(grid, mine)?, Tile::Flag);
-        }
-        let encoding = Encoding::new(&position);
-        let mut model = encoding.model().clone();
-        for &safe in &state.safe {
-            if let Some(var) = encoding.var(cell_at(grid, safe)?) {
-                let is_safe = Constraint::table([var], Relation::allowed([[0]]));
-                model.post(is_safe.labelled("an earlier step"))?;
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let (mut verdicts, mut clicks, mut flags) =
+            (Struck::default(), Vec::new(), BTreeSet::new());
+        for (at, made) in scene.moves.iter().enumerate() {
+            match made {
+                Move::Deduce { items, .. } => {
+                    verdicts.add(items.iter().copied(), at);
+                    let safe = items.iter().map(|&item| verdict(item)).filter(|verdict| !verdict.1);
+                    clicks.extend(safe.map(|verdict| verdict.0));
+                }
+                Move::Suppose { items } => verdicts.add(items.iter().copied(), at),
+                &Move::Open { cell } => clicks.push(cell),
+                &Move::Flag { cell } => flags = &flags ^ &BTreeSet::from([cell]),
+                _ => bail!("that is no move in Minesweeper"),
             }
         }
-        Ok(Self { state: state.clone(), position, game, flags, encoding, model })
+        // In a position the number on a safe cell is unknown, so the cell is marked and not opened.
+        let (mut position, game, count) = if let Some(seed) = scene.seed {
+            let (position, game) = replay(&scene.text, seed, &clicks)?;
+            (position, Some(game), 1)
+        } else {
+            let (flagged, count) = read_position(scene, true)?;
+            let noted = flagged.cells_with(Tile::Flag).map(|cell| flagged.grid().index(cell));
+            flags = &flags ^ &noted.collect();
+            (read_position(scene, scene.trust_flags)?.0, None, count)
+        };
+        let (grid, written) = (position.grid(), game.is_none().then(|| position.clone()));
+        for cell in grid.cells() {
+            let is_mine =
+                verdicts.has(item(grid.index(cell), true)) || game == Some(GameState::Lost(cell));
+            if is_mine && position.tile(cell) == Tile::Hidden {
+                position.set(cell, Tile::Flag);
+            }
+        }
+        let encoding = Encoding::new(&position);
+        let model = pose(&encoding, |cell| verdicts.has(item(grid.index(cell), false)))?;
+        Ok(Self { written, count, position, game, flags, verdicts, encoding, model })
     }
 
     /// The exact chance of a mine on each cell that is not open.
@@ -131,7 +148,7 @@ impl Field {
             (Tile::Open(clue), _) => return clue.to_string(),
             (_, Some(GameState::Lost(at))) if at == cell => "exploded",
             (Tile::Flag, _) | (_, Some(GameState::Won)) => "mine",
-            _ if self.state.safe.contains(&index) => "safe",
+            _ if self.verdicts.has(item(index, false)) => "safe",
             _ if self.flags.contains(&index) => "flag",
             _ => "hidden",
         }
@@ -144,26 +161,39 @@ impl Stage for Field {
         &self.model
     }
 
+    fn struck(&self) -> &Struck {
+        &self.verdicts
+    }
+
     fn picture(&self) -> serde_json::Value {
         let grid = self.position.grid();
         let cell = |(index, cell): (usize, Cell)| {
+            let items = [item(index, false), item(index, true)];
             json!({
                 "name": cell.to_string(),
                 "tile": self.tile(index, cell),
-                "safeItem": item(index, false),
-                "mineItem": item(index, true),
+                "safeItem": items[0],
+                "mineItem": items[1],
+                "deduced": items.into_iter().find(|&item| self.verdicts.has(item)),
             })
         };
         let found = self.position.cells_with(Tile::Flag).count();
+        let is_untouched = self.position.clues().next().is_none();
         json!({
             "view": "mines",
+            "count": self.count,
             "width": grid.width(),
             "cells": grid.cells().enumerate().map(cell).collect::<Vec<_>>(),
-            "playable": self.game == Some(GameState::Playing),
+            "isGame": self.game.is_some(),
+            "outcome": match self.game {
+                Some(GameState::Won) => Some("Won"),
+                Some(GameState::Lost(_)) => Some("Lost"),
+                _ => None,
+            },
             "caption": match (self.game, self.position.mines()) {
-                (Some(GameState::Won), _) => "Won: every safe cell is open".to_owned(),
-                (Some(GameState::Lost(cell)), _) => format!("Lost: {cell} is a mine"),
-                (Some(_), _) if self.state.clicks.is_empty() => "Open any cell to start".to_owned(),
+                (Some(GameState::Won), _) => "Every safe cell is open".to_owned(),
+                (Some(GameState::Lost(cell)), _) => format!("{cell} is a mine"),
+                (Some(_), _) if is_untouched => "Open any cell to start".to_owned(),
                 (_, Some(mines)) => format!("{found} of {mines} mines known"),
                 (_, None) => format!("Mines known: {found}"),
             },
@@ -173,33 +203,47 @@ impl Stage for Field {
     fn strikes(&self, deletion: &Deletion) -> Vec<Item> {
         let &Deletion::Value(var, value) = deletion else { return Vec::new() };
         let is_over = self.game.is_some_and(|game| game != GameState::Playing);
-        let cell = self.position.grid().index(self.encoding.cell(var));
-        let is_known = value == 1 && self.state.safe.contains(&cell);
-        if is_over || is_known { Vec::new() } else { vec![item(cell, value == 0)] }
+        if is_over { Vec::new() } else { vec![item(self.spot(var), value == 0)] }
     }
 
     fn spots(&self, constraint: ConstraintId) -> Vec<usize> {
-        let hidden = self.model.constraint(constraint).scope.iter().map(|&v| self.encoding.cell(v));
-        let is_clue = constraint.index() < self.encoding.model().constraints().len();
-        let cells = hidden.chain(is_clue.then(|| self.encoding.clue(constraint)));
-        cells.map(|cell| self.position.grid().index(cell)).collect()
+        let hidden = self.model.constraint(constraint).scope.iter().map(|&var| self.spot(var));
+        hidden.chain([self.position.grid().index(self.encoding.clue(constraint))]).collect()
+    }
+
+    fn spot(&self, var: VarId) -> usize {
+        self.position.grid().index(self.encoding.cell(var))
+    }
+
+    fn name(&self, item: Item) -> Option<Remark> {
+        let index = verdict(item).0;
+        Some(Remark(cell_at(self.position.grid(), index).ok()?.to_string(), vec![index]))
     }
 
     fn tally(&self, items: &Items) -> [usize; 2] {
-        let mines = items.iter().filter(|&item| item % 2 == 1).count();
+        let mines = items.iter().filter(|&&item| verdict(item).1).count();
         [items.len() - mines, mines]
     }
 
-    /// In a game, a safe cell is opened. In a position, its number is unknown, so it is marked.
-    fn after(&self, items: &Items) -> Scene {
-        let mut state = self.state.clone();
-        let cells = |is_mine| items.iter().filter(move |&i| i % 2 == is_mine).map(|item| item / 2);
-        state.mines.extend(cells(1));
-        if self.game.is_some() {
-            state.clicks.extend(cells(0));
-        } else {
-            state.safe.extend(cells(0));
-        }
-        Scene(View::Mines(state))
+    fn impossibility(&self) -> Option<Remark> {
+        let written = self.written.as_ref()?;
+        // An analysis needs no count of mines. With one, it would go on to look for a guess.
+        let error = match written.mines() {
+            Some(_) => probabilities(written).err(),
+            None => Analysis::new(written.clone(), &[], None).err(),
+        }?;
+        let cells = match &error {
+            Error::Impossible(Clash::Clues { clues, .. }) => clues.iter().map(|c| c.0).collect(),
+            Error::Impossible(Clash::Total { .. }) => Vec::new(),
+            _ => return None,
+        };
+        let spots = cells.into_iter().map(|cell| written.grid().index(cell));
+        Some(Remark(error.to_string(), spots.collect()))
+    }
+
+    fn idle(&self) -> Vec<VarId> {
+        let scopes = self.model.constraints().iter().flat_map(|constraint| &constraint.scope);
+        let clued: BTreeSet<_> = scopes.collect();
+        self.model.var_ids().filter(|var| !clued.contains(var)).collect()
     }
 }

@@ -1,39 +1,45 @@
 //! What the three views have in common.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
-use relsieve_instances::{Content, Instance};
-use relsieve_model::{ConstraintId, Model};
+use relsieve_model::{ConstraintId, Model, VarId};
 use relsieve_solver::Deletion;
-use relsieve_sudoku::Encoding;
-use serde::{Deserialize, Serialize};
 
-use crate::server::MAX_BODY;
-use crate::{mines, network, sudoku};
+use crate::scene::{Item, Items};
 
-/// The number of something that a deduction can strike: a candidate, a value or a tuple. In
-/// Minesweeper it is a verdict on a cell.
-pub(crate) type Item = usize;
-pub(crate) type Items = BTreeSet<Item>;
+/// For each struck item, the number of the move that struck it.
+#[derive(Default)]
+pub(crate) struct Struck(BTreeMap<Item, usize>);
 
-/// A puzzle or a network, with the deductions applied to it so far.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Scene(pub(crate) View);
+impl Struck {
+    pub fn add(&mut self, items: impl IntoIterator<Item = Item>, by: usize) {
+        for item in items {
+            self.0.entry(item).or_insert(by);
+        }
+    }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "view", rename_all = "lowercase")]
-pub(crate) enum View {
-    Sudoku(sudoku::State),
-    Mines(mines::State),
-    Network(network::State),
+    pub fn has(&self, item: Item) -> bool {
+        self.0.contains_key(&item)
+    }
+
+    pub fn cause(&self, item: Item) -> Option<usize> {
+        self.0.get(&item).copied()
+    }
+
+    pub fn caused_by(&self, by: usize) -> Items {
+        self.0.iter().filter(|struck| *struck.1 == by).map(|struck| *struck.0).collect()
+    }
 }
+
+/// A sentence, with the cells or tables that it is about.
+pub(crate) struct Remark(pub String, pub Vec<usize>);
 
 /// A scene, made ready for the engine and for the page.
 pub(crate) trait Stage {
     /// The network, less what is struck.
     fn model(&self) -> &Model;
+
+    fn struck(&self) -> &Struck;
 
     /// What the page draws. `page/types.d.ts` gives the shapes.
     fn picture(&self) -> serde_json::Value;
@@ -49,52 +55,29 @@ pub(crate) trait Stage {
     /// The cells or tables to light up for a constraint.
     fn spots(&self, constraint: ConstraintId) -> Vec<usize>;
 
+    /// The cell or domain to light up for a variable.
+    fn spot(&self, var: VarId) -> usize;
+
+    /// An item as an assignment, such as "r1c3 = 4".
+    fn name(&self, item: Item) -> Option<Remark>;
+
     /// Two counts that sum up what striking `items` achieves.
     fn tally(&self, items: &Items) -> [usize; 2];
 
-    /// The scene with `items` struck too.
-    fn after(&self, items: &Items) -> Scene;
+    /// Why there is no solution, where the view knows more than its network says.
+    fn impossibility(&self) -> Option<Remark> {
+        None
+    }
+
+    /// The variables that are no part of the puzzle as it stands, which a search leaves alone.
+    fn idle(&self) -> Vec<VarId> {
+        Vec::new()
+    }
 }
 
-impl Scene {
-    /// The scene that shows an instance, before any deduction.
-    pub fn of(instance: &Instance) -> Result<Self> {
-        let network = |model: &Model| {
-            network::check_size(model)?;
-            let mut text = Vec::new();
-            relsieve_xcsp::write(model, &mut text)?;
-            anyhow::Ok(Self::network(String::from_utf8(text)?))
-        };
-        let scene = match instance.content()? {
-            Content::Sudoku(puzzle) => Self::sudoku(puzzle.to_string(), instance.options.model),
-            Content::Mines(position) => Self::mines(position.to_string()),
-            Content::Network(model) => network(&model)?,
-            Content::Cover(problem) => network(&problem.model())?,
-        };
-        scene.stage()?;
-        let fits = serde_json::to_vec(&scene)?.len() <= MAX_BODY / 2;
-        ensure!(fits, "the input is too large to explore: try `relsieve explain`");
-        Ok(scene)
-    }
-
-    pub(crate) fn sudoku(text: String, model: Encoding) -> Self {
-        Self(View::Sudoku(sudoku::State { text, model: model.to_string(), struck: Items::new() }))
-    }
-
-    /// The position's flags are taken for mines.
-    pub(crate) fn mines(text: String) -> Self {
-        Self(View::Mines(mines::State::position(text)))
-    }
-
-    pub(crate) fn network(text: String) -> Self {
-        Self(View::Network(network::State { text, struck: Items::new() }))
-    }
-
-    pub(crate) fn stage(&self) -> Result<Box<dyn Stage>> {
-        Ok(match &self.0 {
-            View::Sudoku(state) => Box::new(sudoku::Grid::new(state)?),
-            View::Mines(state) => Box::new(mines::Field::new(state)?),
-            View::Network(state) => Box::new(network::Tables::new(state)?),
-        })
-    }
+/// The puzzle with this index among those of a text, and how many there are.
+pub(crate) fn pick<T>(all: Vec<T>, index: usize) -> anyhow::Result<(T, usize)> {
+    let count = all.len();
+    let one = all.into_iter().nth(index).map(|one| (one, count));
+    one.ok_or_else(|| anyhow::anyhow!("the text holds only {count} puzzles"))
 }

@@ -1,34 +1,38 @@
 //! The Sudoku view. Its items are the candidates.
 
-use anyhow::Result;
-use relsieve_model::{ConstraintId, Model};
+use anyhow::{Context, Result, bail, ensure};
+use relsieve_model::{ConstraintId, Model, VarId};
 use relsieve_solver::Deletion;
-use relsieve_sudoku::{Digit, Digits, Encoding, Givens, Puzzle};
-use serde::{Deserialize, Serialize};
+use relsieve_sudoku::{Digit, Digits, Encoding, Givens, Puzzle, Reader};
 use serde_json::json;
 
-use crate::stage::{Item, Items, Scene, Stage, View};
+use crate::scene::{Item, Items, Move, Scene};
+use crate::stage::{Remark, Stage, Struck, pick};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct State {
-    pub text: String,
-    pub model: String,
-    #[serde(default)]
-    pub struck: Items,
-}
+/// An item is a cell times this, plus a digit.
+const ITEMS_A_CELL: usize = 100;
 
 pub(crate) struct Grid {
-    state: State,
     given: Puzzle,
-    /// The candidates before any step.
+    /// How many puzzles the text holds.
+    count: usize,
+    /// The candidates before any move, and the digits that the user has placed.
     pencilled: Puzzle,
+    placed: Vec<usize>,
+    struck: Struck,
     now: Puzzle,
     encoding: Encoding,
     model: Model,
 }
 
 fn item(cell: usize, digit: Digit) -> Item {
-    cell * 100 + usize::from(digit)
+    cell * ITEMS_A_CELL + usize::from(digit)
+}
+
+fn candidate(puzzle: &Puzzle, item: Item) -> Option<(usize, Digit)> {
+    let (cell, digit) = (item / ITEMS_A_CELL, (item % ITEMS_A_CELL) as Digit);
+    (cell < puzzle.cells().len() && puzzle.shape().digits().contains(&digit))
+        .then_some((cell, digit))
 }
 
 /// The candidates that a person would write in: none that a given in the same unit rules out.
@@ -43,19 +47,64 @@ fn pencil_in(puzzle: &Puzzle) -> Puzzle {
     puzzle.with_cells(|cell| if pencilled[cell].is_empty() { cells[cell] } else { pencilled[cell] })
 }
 
-fn without(puzzle: &Puzzle, struck: &Items) -> Puzzle {
+fn without(puzzle: &Puzzle, is_struck: impl Fn(Item) -> bool) -> Puzzle {
     puzzle.with_cells(|cell| {
-        puzzle.cells()[cell].iter().filter(|&digit| !struck.contains(&item(cell, digit))).collect()
+        puzzle.cells()[cell].iter().filter(|&digit| !is_struck(item(cell, digit))).collect()
     })
 }
 
+/// What placing a digit strikes: the cell's other candidates, and the digit in its units' open cells.
+fn rivals(now: &Puzzle, cell: usize, digit: Digit) -> Vec<Item> {
+    let (shape, cells) = (now.shape(), now.cells());
+    let units = shape.units().filter(|&unit| shape.cells(unit).any(|own| own == cell));
+    let is_rival =
+        |&other: &usize| other != cell && cells[other].len() > 1 && cells[other].contains(digit);
+    let peers = units.flat_map(|unit| shape.cells(unit)).filter(is_rival);
+    let own = cells[cell].iter().filter(|&other| other != digit).map(|other| item(cell, other));
+    own.chain(peers.map(|peer| item(peer, digit))).collect()
+}
+
 impl Grid {
-    pub fn new(state: &State) -> Result<Self> {
-        let (given, encoding): (Puzzle, Encoding) = (state.text.parse()?, state.model.parse()?);
-        let pencilled = pencil_in(&given);
-        let now = without(&pencilled, &state.struck);
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let entries = Reader::new(scene.text.as_bytes()).collect::<Result<_, _>>()?;
+        let (entry, count) = pick(entries, scene.index)?;
+        let given = entry.puzzle;
+        let mut encoding = scene.model.as_deref().map_or(Ok(Encoding::default()), str::parse)?;
+        let (mut pencilled, mut placed, mut struck) =
+            (pencil_in(&given), Vec::new(), Struck::default());
+        for (at, made) in scene.moves.iter().enumerate() {
+            match made {
+                Move::Deduce { items, .. } | Move::Suppose { items } => {
+                    struck.add(items.iter().copied(), at);
+                }
+                &(Move::Place { item } | Move::Strike { item }) => {
+                    let (cell, digit) = candidate(&given, item).context("no such candidate")?;
+                    let now = without(&pencilled, |item| struck.has(item));
+                    let (name, label) = (given.shape().cell_name(cell), given.spell(digit));
+                    ensure!(given.cells()[cell].len() > 1, "{name} is a given");
+                    ensure!(!placed.contains(&cell), "you have filled {name}: undo to change it");
+                    ensure!(!struck.has(item), "{label} is struck from {name}: undo to restore it");
+                    if matches!(made, Move::Strike { .. }) {
+                        ensure!(
+                            now.cells()[cell].contains(digit),
+                            "{name} has no {label} to strike"
+                        );
+                        struck.add([item], at);
+                    } else {
+                        // A digit that a given rules out may be tried too, to see the clash.
+                        pencilled
+                            .set(cell, pencilled.cells()[cell].iter().chain([digit]).collect());
+                        struck.add(rivals(&now, cell, digit), at);
+                        placed.push(cell);
+                    }
+                }
+                Move::Model { name } => encoding = name.parse()?,
+                Move::Open { .. } | Move::Flag { .. } => bail!("that is no move in a Sudoku"),
+            }
+        }
+        let now = without(&pencilled, |item| struck.has(item));
         let model = encoding.model(&now, Givens::Domains)?;
-        Ok(Self { state: state.clone(), given, pencilled, now, encoding, model })
+        Ok(Self { given, count, pencilled, placed, struck, now, encoding, model })
     }
 }
 
@@ -64,55 +113,67 @@ impl Stage for Grid {
         &self.model
     }
 
+    fn struck(&self) -> &Struck {
+        &self.struck
+    }
+
     fn picture(&self) -> serde_json::Value {
         let shape = self.now.shape();
         let cell = |cell: usize| {
             let left = self.now.cells()[cell];
-            let candidate = |digit| {
-                let (label, struck) = (self.now.spell(digit), !left.contains(digit));
-                json!({ "item": item(cell, digit), "label": label, "struck": struck, "digit": digit })
-            };
+            let candidate = |digit| json!({ "digit": digit, "struck": !left.contains(digit) });
             json!({
                 "name": shape.cell_name(cell),
+                "firstItem": item(cell, 0),
                 "given": self.given.cells()[cell].single().is_some(),
+                "placed": self.placed.contains(&cell),
                 "candidates": self.pencilled.cells()[cell].iter().map(candidate).collect::<Vec<_>>(),
             })
         };
+        let (filled, open) = (self.now.given_count(), self.now.open_candidates());
         json!({
             "view": "sudoku",
+            "count": self.count,
+            "model": self.encoding.name(),
             "boxWidth": shape.box_width(),
             "boxHeight": shape.box_height(),
+            "symbols": shape.digits().map(|digit| self.now.spell(digit)).collect::<Vec<_>>(),
             "cells": (0..shape.cell_count()).map(cell).collect::<Vec<_>>(),
-            "caption": match self.now.open_candidates() {
-                0 => "No cell has a choice left".to_owned(),
-                open => format!("{} cells filled, {open} candidates left", self.now.given_count()),
-            },
+            "outcome": self.given.is_solved_by(&self.now).then_some("Solved"),
+            "caption": format!("{filled} cells filled, {open} candidates left"),
         })
     }
 
     fn strikes(&self, deletion: &Deletion) -> Vec<Item> {
         let &Deletion::Value(var, value) = deletion else { return Vec::new() };
-        let shape = self.now.shape();
-        let cell = self.encoding.cell_of(shape, var);
-        let literal = |digit| self.encoding.literal(shape, cell, digit);
+        let cell = self.spot(var);
+        let literal = |digit| self.encoding.literal(self.now.shape(), cell, digit);
         // A Boolean that loses 0 places its digit, which strikes the cell's other candidates.
         let places = self.encoding == Encoding::Cover && value == 0;
         let is_struck =
             |&d: &Digit| if places { literal(d).0 != var } else { literal(d) == (var, value) };
-        self.now.cells()[cell].iter().filter(is_struck).map(|digit| item(cell, digit)).collect()
+        // A contradiction may deny anything, but a filled cell keeps its digit.
+        let open = self.now.cells()[cell].len() > 1;
+        let digits = self.now.cells()[cell].iter().filter(|digit| open && is_struck(digit));
+        digits.map(|digit| item(cell, digit)).collect()
     }
 
     fn spots(&self, constraint: ConstraintId) -> Vec<usize> {
-        let scope = &self.model.constraint(constraint).scope;
-        scope.iter().map(|&var| self.encoding.cell_of(self.now.shape(), var)).collect()
+        self.model.constraint(constraint).scope.iter().map(|&var| self.spot(var)).collect()
+    }
+
+    fn spot(&self, var: VarId) -> usize {
+        self.encoding.cell_of(self.now.shape(), var)
+    }
+
+    fn name(&self, item: Item) -> Option<Remark> {
+        let (cell, digit) = candidate(&self.now, item)?;
+        let name = format!("{} = {}", self.now.shape().cell_name(cell), self.now.spell(digit));
+        Some(Remark(name, vec![cell]))
     }
 
     fn tally(&self, items: &Items) -> [usize; 2] {
-        let filled = without(&self.now, items).given_count();
+        let filled = without(&self.now, |item| items.contains(&item)).given_count();
         [items.len(), filled.saturating_sub(self.now.given_count())]
-    }
-
-    fn after(&self, items: &Items) -> Scene {
-        Scene(View::Sudoku(State { struck: &self.state.struck | items, ..self.state.clone() }))
     }
 }

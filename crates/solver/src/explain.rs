@@ -3,6 +3,8 @@
 //! It runs an engine one revision at a time and compares the state before and after, so the
 //! propagators record nothing, and search pays nothing.
 
+use std::ops::ControlFlow;
+
 use relsieve_ac::LiveTable;
 use relsieve_join::{JoinSearch, Next, Tables};
 use relsieve_kernel::{Chunk, Engine, Halt, Meter, Pruner, Refutation, Store, ValueSet, bits};
@@ -11,26 +13,54 @@ use relsieve_model::{ConstraintId, Model, VarId};
 use crate::plan::Plan;
 use crate::stage::Stage;
 use crate::stop::Stop;
-use crate::{Config, Deletion, Error, Explanation, Step};
+use crate::{Config, Deletion, Ending, Error, Explanation, Status, Step};
+
+/// The effort of wording and writing a step. One revision can make millions, so they are metered.
+const STEP_EFFORT: usize = 256;
 
 /// Enforces `config.level` at the root, and gives each deleted value and tuple with a smallest
 /// set of constraints found that forces it. The closure is the same for every algorithm.
 pub fn explain(model: &Model, config: &Config) -> Result<Explanation, Error> {
+    let mut steps = Vec::new();
+    let ending = explain_with(model, config, &mut |step| {
+        steps.push(step);
+        ControlFlow::Continue(())
+    })?;
+    Ok(Explanation { steps, ending })
+}
+
+/// As [`explain`], but hands each step to `on_step` and keeps none. If `on_step` breaks off, the
+/// status is unknown.
+pub fn explain_with(
+    model: &Model,
+    config: &Config,
+    on_step: &mut dyn FnMut(Step) -> ControlFlow<()>,
+) -> Result<Ending, Error> {
     let mut plan = Plan::new(&config.level, config.algorithm.as_deref())?;
     plan.options.explainable = true;
-    let mut steps = Vec::new();
+    let mut log = Log { on_step, clash: Vec::new() };
     let mut close = || -> Result<(), Stop> {
         plan.fit(model, config).map_err(Halt::from)?;
         let mut stage = Stage::first(model, plan.plain(), config)?;
         if plan.install.is_some() {
-            Recorder::run(model, &mut stage, &mut steps)?;
+            Recorder::run(model, &mut stage, &mut log)?;
             stage = stage.next(model, plan.clone(), config)?.unwrap_or(stage);
         }
         stage.set_singletons(config.level.singletons);
-        Ok(Recorder::run(model, &mut stage, &mut steps)?)
+        Ok(Recorder::run(model, &mut stage, &mut log)?)
     };
     let status = Stop::status(close(), model, &config.level, config)?;
-    Ok(Explanation { steps, status })
+    // A wipe-out in set-up blames no constraint in particular.
+    if status == Status::Wipeout && log.clash.is_empty() {
+        log.clash = model.constraint_ids().collect();
+    }
+    Ok(Ending { status, clash: log.clash })
+}
+
+/// Where the findings of every stage go.
+struct Log<'s> {
+    on_step: &'s mut dyn FnMut(Step) -> ControlFlow<()>,
+    clash: Vec<ConstraintId>,
 }
 
 /// A value index of a variable, or a row of a constraint's table.
@@ -40,9 +70,9 @@ enum Item {
     Row(ConstraintId, usize),
 }
 
-struct Recorder<'a> {
+struct Recorder<'a, 's> {
     model: &'a Model,
-    steps: &'a mut Vec<Step>,
+    log: &'a mut Log<'s>,
     join: JoinSearch,
     tables: Vec<Option<LiveTable>>,
     /// The scope of each constraint, posted or added.
@@ -57,8 +87,8 @@ struct Recorder<'a> {
     holders: Vec<Vec<ConstraintId>>,
 }
 
-impl<'a> Recorder<'a> {
-    fn run(model: &'a Model, stage: &mut Stage, steps: &'a mut Vec<Step>) -> Result<(), Halt> {
+impl<'a, 's> Recorder<'a, 's> {
+    fn run(model: &'a Model, stage: &mut Stage, log: &'a mut Log<'s>) -> Result<(), Halt> {
         let (store, variables) = (&stage.engine.store, model.variables().len());
         let mut holders = vec![Vec::new(); variables];
         for id in model.constraint_ids() {
@@ -68,7 +98,7 @@ impl<'a> Recorder<'a> {
         let added = ids.clone().skip(model.constraints().len());
         let mut recorder = Self {
             model,
-            steps,
+            log,
             join: JoinSearch::new(Tables::of_live(&stage.tables, variables), variables),
             tables: stage.tables.clone(),
             scopes: ids.clone().map(|id| stage.constraint(model, id).scope.clone()).collect(),
@@ -89,18 +119,13 @@ impl<'a> Recorder<'a> {
     }
 
     /// The values and valid rows that the last revision, on these constraints, deleted.
-    fn deleted(&self, store: &Store, ids: &[ConstraintId], wiped_out: bool) -> Vec<Item> {
+    fn deleted(&self, store: &Store, ids: &[ConstraintId]) -> Vec<Item> {
         let mut vars: Vec<VarId> =
             ids.iter().flat_map(|id| &self.scopes[id.index()]).copied().collect();
         vars.sort_unstable();
         vars.dedup();
         let values =
             |var| bits::members(self.values(store, var)).map(move |value| Item::Value(var, value));
-        if wiped_out {
-            // The constraints have no joint solution, so they rule out every value of any variable.
-            let emptied = vars.into_iter().min_by_key(|&var| bits::count(self.values(store, var)));
-            return emptied.into_iter().flat_map(values).collect();
-        }
         let is_gone =
             |item: &Item| matches!(*item, Item::Value(var, value) if !store.contains(var, value));
         let mut items: Vec<Item> = vars.into_iter().flat_map(values).filter(is_gone).collect();
@@ -119,19 +144,21 @@ impl<'a> Recorder<'a> {
         items
     }
 
-    /// Whether these tables had no joint solution with the item before the last revision.
+    /// Whether these tables had no joint solution, with the item if any, before the last revision.
     fn rules_out(
         &mut self,
         meter: &mut Meter,
         ids: &[ConstraintId],
-        item: Item,
+        item: Option<Item>,
     ) -> Result<bool, Halt> {
         let join = &mut self.join;
         join.open_with(ids, |id, _| self.rows[id.index()].clone().unwrap_or_default());
         for (member, &id) in ids.iter().enumerate() {
             match item {
-                Item::Row(owner, row) if owner == id => join.restrict_to_row(member, row),
-                Item::Value(var, value) if let Some(column) = join.table(member).column(var) => {
+                Some(Item::Row(owner, row)) if owner == id => join.restrict_to_row(member, row),
+                Some(Item::Value(var, value))
+                    if let Some(column) = join.table(member).column(var) =>
+                {
                     join.restrict_to_value(member, column, value);
                 }
                 _ => {}
@@ -140,29 +167,70 @@ impl<'a> Recorder<'a> {
         Ok(join.search(meter, None, |_| Next::Stop)?)
     }
 
-    fn record(&mut self, store: &Store, item: Item, reason: Vec<ConstraintId>) {
-        let added = |id: ConstraintId| id.index().checked_sub(self.model.constraints().len());
-        let posted = |&id: &ConstraintId| added(id).map_or(vec![id], |at| self.grounds[at].clone());
-        let mut constraints: Vec<_> = reason.iter().flat_map(posted).collect();
+    /// Those of a revision's constraints that it takes to rule out the item, or everything.
+    fn reason(
+        &mut self,
+        meter: &mut Meter,
+        ids: &[ConstraintId],
+        item: Option<Item>,
+    ) -> Result<Vec<ConstraintId>, Halt> {
+        // A pair runs only once each of its members has done all that it can alone.
+        if ids.len() <= 2 || ids.iter().any(|id| self.rows[id.index()].is_none()) {
+            return Ok(ids.to_vec());
+        }
+        minimise(ids, |ids| self.rules_out(meter, ids, item))
+    }
+
+    /// Where a constraint that the level added stands in `grounds`.
+    fn added(&self, id: ConstraintId) -> Option<usize> {
+        id.index().checked_sub(self.model.constraints().len())
+    }
+
+    /// A reason in terms of the model's own constraints, in order.
+    fn posted(&self, reason: &[ConstraintId]) -> Vec<ConstraintId> {
+        let own =
+            |&id: &ConstraintId| self.added(id).map_or(vec![id], |at| self.grounds[at].clone());
+        let mut constraints: Vec<_> = reason.iter().flat_map(own).collect();
         constraints.sort_unstable();
         constraints.dedup();
+        constraints
+    }
+
+    fn wipe_out(&mut self, reason: &[ConstraintId]) -> Result<(), Halt> {
+        self.log.clash = self.posted(reason);
+        Err(Halt::Wipeout)
+    }
+
+    fn record(
+        &mut self,
+        store: &mut Store,
+        item: Item,
+        reason: &[ConstraintId],
+        probed: bool,
+    ) -> Result<(), Halt> {
+        store.meter.spend(STEP_EFFORT)?;
+        let constraints = self.posted(reason);
         let deletion = match item {
             Item::Value(var, value) => {
                 bits::remove(self.domains.of_mut(store, var), value);
                 Deletion::Value(var, store.universe(var).values()[value])
             }
             // The model lacks this table, so its deletions are told as part of the steps that use it.
-            Item::Row(id, _) if let Some(at) = added(id) => {
+            Item::Row(id, _) if let Some(at) = self.added(id) => {
                 self.grounds[at].extend(constraints);
                 self.grounds[at].sort_unstable();
-                return self.grounds[at].dedup();
+                self.grounds[at].dedup();
+                return Ok(());
             }
             Item::Row(id, row) => {
                 let table = self.tables[id.index()].as_ref().expect("its rows are live");
                 Deletion::Tuple(id, table.tuple_of_row(store, &self.scopes[id.index()])(row))
             }
         };
-        self.steps.push(Step { deletion, constraints });
+        match (self.log.on_step)(Step { deletion, constraints, probed }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Halt::Interrupted),
+        }
     }
 
     /// The constraints that are connected to a variable, nearest first.
@@ -189,7 +257,7 @@ impl<'a> Recorder<'a> {
     }
 }
 
-impl Pruner for Recorder<'_> {
+impl Pruner for Recorder<'_, '_> {
     fn propagate(&mut self, engine: &mut Engine) -> Result<(), Halt> {
         loop {
             let wiped_out = match engine.step() {
@@ -199,17 +267,13 @@ impl Pruner for Recorder<'_> {
                 Err(halt) => return Err(halt),
             };
             let (ids, store) = (engine.blame().to_vec(), &mut engine.store);
-            for item in self.deleted(store, &ids, wiped_out) {
-                // A pair runs only once each of its members has done all that it can alone.
-                let reason = match ids.len() {
-                    ..=2 => ids.clone(),
-                    _ if ids.iter().any(|id| self.rows[id.index()].is_none()) => ids.clone(),
-                    _ => minimise(&ids, |ids| self.rules_out(&mut store.meter, ids, item))?,
-                };
-                self.record(store, item, reason);
-            }
             if wiped_out {
-                return Err(Halt::Wipeout);
+                let reason = self.reason(&mut store.meter, &ids, None)?;
+                return self.wipe_out(&reason);
+            }
+            for item in self.deleted(store, &ids) {
+                let reason = self.reason(&mut store.meter, &ids, Some(item))?;
+                self.record(store, item, &reason, false)?;
             }
             for id in ids {
                 if let Some(rows) = &mut self.rows[id.index()] {
@@ -241,7 +305,10 @@ impl Pruner for Recorder<'_> {
             candidates = self.model.constraint_ids().collect();
         }
         let reason = minimise(&candidates, rules_out)?;
-        self.record(&engine.store, Item::Value(var, value), reason);
+        if engine.store.is_fixed(var) {
+            return self.wipe_out(&reason);
+        }
+        self.record(&mut engine.store, Item::Value(var, value), &reason, true)?;
         engine.store.remove(var, value)
     }
 }

@@ -1,7 +1,10 @@
 //! The server, as the page uses it. `browser/` tests the page itself.
 
 mod deductions;
+mod moves;
+mod reasons;
 mod requests;
+mod searches;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -15,7 +18,7 @@ struct Client(String);
 
 impl Client {
     fn new(time_limit: Duration) -> Self {
-        let server = Server::bind(0, None, time_limit).unwrap();
+        let server = Server::bind(Some(0), None, time_limit).unwrap();
         let authority = server.url().replace("http://", "").replace('/', "");
         std::thread::spawn(move || server.run());
         Self(authority)
@@ -47,12 +50,59 @@ impl Client {
     }
 
     fn engine(&self, action: &str, scene: &Value, level: &str) -> Value {
-        self.ask(json!({ "action": action, "job": "test", "scene": scene, "level": level }))
+        self.ask(json!({ "action": action, "scene": scene, "level": level }))
+    }
+
+    fn show(&self, scene: &Value) -> Value {
+        self.ask(json!({ "action": "show", "scene": scene }))
     }
 
     fn picture(&self, scene: &Value) -> Value {
-        self.ask(json!({ "action": "show", "scene": scene }))["picture"].take()
+        self.show(scene)["picture"].take()
     }
+
+    fn why(&self, scene: &Value, item: &Value, level: &str) -> Value {
+        self.ask(json!({ "action": "why", "scene": scene, "items": [item], "names": [level] }))
+    }
+
+    fn example(&self, title: &str) -> Value {
+        let start = self.ask(json!({ "action": "start" }));
+        list(&start["examples"]).iter().find(|one| one["title"] == title).unwrap()["scene"].clone()
+    }
+
+    /// Follows `action` until it changes nothing, and gives the last scene and answer.
+    fn exhaust(&self, action: &str, scene: &Value, level: &str) -> (Value, Value) {
+        let mut scene = scene.clone();
+        loop {
+            let answer = self.engine(action, &scene, level);
+            assert!(answer["error"].is_null(), "{answer}");
+            match list(&answer["moves"]) {
+                [] => return (scene, answer),
+                moves => scene = then(&scene, moves),
+            }
+        }
+    }
+}
+
+fn then(scene: &Value, moves: &[Value]) -> Value {
+    let mut scene = scene.clone();
+    scene["moves"] =
+        [scene["moves"].as_array().map_or(&[][..], |made| made), moves].concat().into();
+    scene
+}
+
+/// The sentence of a reason's first line.
+fn headline(reason: &Value) -> &str {
+    reason["lines"][0]["sentence"].as_str().unwrap_or_else(|| panic!("{reason} is no reason"))
+}
+
+/// x < y < z < x, on 1 to 3.
+fn cycle() -> Value {
+    let text = r#"<instance format="XCSP3" type="CSP"><variables>
+        <var id="x">1..3</var><var id="y">1..3</var><var id="z">1..3</var></variables><constraints>
+        <intension>lt(x,y)</intension><intension>lt(y,z)</intension><intension>lt(z,x)</intension>
+        </constraints></instance>"#;
+    json!({ "view": "network", "text": text })
 }
 
 fn network(model: &relsieve_model::Model) -> Value {

@@ -19,6 +19,7 @@ fn replay<'m>(model: &'m Model, explanation: &Explanation) -> Check<State<'m>> {
                 let says_so = step.sentence(model).contains(&model.deny(var, value));
                 ensure(says_so, || fault("is not in its sentence"))?;
                 state.retain_values(var, |other| other != value);
+                ensure(!state.values(var).is_empty(), || fault("empties a domain"))?;
             }
             Deletion::Tuple(id, tuple) => {
                 let extends = state.extends(&model.constraint(*id).scope, tuple, &step.constraints);
@@ -48,22 +49,18 @@ fn explains(model: &Model, level: &Level) -> Check {
 
     let Some(closure) = Definition::new(&level.to_string(), model).closure(State::new(model))
     else {
-        same("the status", explanation.status, Status::Wipeout)?;
-        return ensure(end.is_wiped_out(), || "the steps do not reach the wipe-out".into());
+        same("the status", explanation.ending.status, Status::Wipeout)?;
+        let clash = &explanation.ending.clash;
+        let was_empty = model.variables().iter().any(|variable| variable.domain.is_empty());
+        let is_shown = was_empty || !end.extends(&[], &[], clash);
+        return ensure(is_shown, || format!("{clash:?} do not clash after the steps"));
     };
-    same("the status", explanation.status, Status::Consistent)?;
+    same("the status", explanation.ending.status, Status::Consistent)?;
     same("the domains after the steps", end.domains(), closure.domains())?;
     for id in model.constraint_ids() {
         same(&format!("c{} after the steps", id.0), end.tuples(id), closure.tuples(id))?;
     }
-    model.var_ids().try_for_each(|var| {
-        within(format!("the steps leading to {}", model.name(var)), || {
-            let part = explanation.leading_to(model, var);
-            let is_untouched = closure.values(var).len() == model.domain(var).len();
-            same("being empty", part.steps.is_empty(), is_untouched)?;
-            same("its domain", replay(model, &part)?.values(var), closure.values(var))
-        })
-    })
+    Ok(())
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! A column's time must not depend on its place in a batch: `cargo bench --bench order`.
 //!
 //! In a word grid two constraints share at most one cell, so `gac`, `r1:2` and `rstar:2` search
-//! one tree with the same propagators. This runs them in both orders, alone and with a costly level
-//! among them, and fails if a level's time moves with the order, or differs from `gac`'s.
+//! one tree with the same propagators, and differ only by the look for combinations. This runs them
+//! in both orders, alone and beside a costly level, and fails if the order moves a ratio of times.
 
 use std::fs;
 use std::path::Path;
@@ -39,17 +39,21 @@ fn summary(levels: &str) -> Vec<Value> {
 }
 
 fn main() -> ExitCode {
-    let mut is_fair = true;
+    let mut ratios = EQUAL.map(|_| Vec::new());
     for levels in ORDERS {
         print!("{levels:26}");
         let rows = summary(levels);
-        for level in EQUAL {
-            let row = rows.iter().find(|row| row["level"] == level).unwrap();
-            let difference = 1.0 / row["typical_speed_up"].as_f64().unwrap() - 1.0;
-            print!("  {level} {:+.1}% ({})", 100.0 * difference, row["verdict"].as_str().unwrap());
-            is_fair &= difference.abs() <= TOLERANCE && row["verdict"] == "same";
+        for (level, ratios) in EQUAL.iter().zip(&mut ratios) {
+            let row = rows.iter().find(|row| row["level"] == *level).unwrap();
+            let ratio = 1.0 / row["typical_speed_up"].as_f64().unwrap();
+            print!("  {level} {ratio:.3} of gac ({})", row["verdict"].as_str().unwrap());
+            ratios.push(ratio);
         }
         println!();
     }
-    ExitCode::from(u8::from(!is_fair))
+    let shifts =
+        ratios.iter().flat_map(|r| r.iter().flat_map(move |a| r.iter().map(move |b| a / b - 1.0)));
+    let shift = shifts.fold(0.0, f64::max);
+    println!("The order moves a ratio by at most {:.1}%.", 100.0 * shift);
+    ExitCode::from(u8::from(shift > TOLERANCE))
 }

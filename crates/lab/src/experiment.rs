@@ -24,7 +24,7 @@ impl Experiment {
     /// The default of [`Experiment::repeats`].
     pub const REPEATS: u32 = 5;
 
-    /// Accepts no repeats, or enough to have a median and a spread.
+    /// Accepts no repeats, or enough to measure their noise.
     pub fn check_repeats(repeats: u32) -> Result<u32, String> {
         let usable = matches!(repeats, 0 | 3..=1000);
         usable.then_some(repeats).ok_or("the repeats must be 0, or from 3 to 1000".into())

@@ -57,7 +57,7 @@ impl Overrun {
     }
 }
 
-/// The median times of a run's repeats.
+/// The least times of a run's repeats.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Timed {
     pub seconds: f64,

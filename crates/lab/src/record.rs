@@ -129,12 +129,12 @@ pub struct Measures {
     pub read_seconds: f64,
 }
 
-/// The repeats of a short run, whose median is its time.
+/// The repeats of a short run, the least of which is its time.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Timing {
     /// How many were timed.
     pub repeats: u32,
-    /// The distance between the quartiles of their times, as a share of the median.
+    /// How far their median lies above the least, as a share of it.
     pub noise: f64,
 }
 

@@ -19,7 +19,7 @@ pub fn list(mut items: Vec<String>) -> String {
 }
 
 fn in_total(verdict: Verdict) -> String {
-    if verdict == Verdict::Same { "level".into() } else { verdict.to_string() }
+    if verdict == Verdict::Same { "the same".into() } else { verdict.to_string() }
 }
 
 impl Part<'_> {
@@ -34,7 +34,7 @@ impl Part<'_> {
                 format!("{} share the win", list(winners.iter().map(label).collect()))
             }
             Standing::Drawn if is_mixed => "there is no clear winner".into(),
-            Standing::Drawn => "all are level, within the noise".into(),
+            Standing::Drawn => "all take the same time, within the noise".into(),
             Standing::Unsolved => "nothing was solved".into(),
             Standing::Incomparable => "there is no winner, as the runs are not comparable".into(),
             Standing::Alone => {

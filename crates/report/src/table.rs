@@ -2,6 +2,9 @@
 
 use crate::figure::Quality;
 
+/// The characters between two columns.
+const GAP: usize = 1;
+
 /// The first column holds labels; the others hold numbers.
 #[derive(Clone)]
 pub struct Table {
@@ -43,7 +46,7 @@ impl<T: Into<String>> From<T> for Cell {
 
 impl Table {
     /// The columns that hold the names of a table by level, and that each of its pieces repeats.
-    const LABELS: usize = 2;
+    pub const LABELS: usize = 2;
 
     /// The headings, each on one line.
     pub fn flat_headings(&self) -> impl Iterator<Item = String> {
@@ -76,9 +79,18 @@ impl Table {
         (0..self.headings.len()).filter_map(widest).collect()
     }
 
+    /// How many blocks of a table by level can stand side by side in about this many characters,
+    /// such that each band has nearly as many.
+    pub fn blocks_abreast(&self, width: usize) -> usize {
+        let (widths, blocks) = (self.widths(), self.sections.len());
+        let span = |widths: &[usize]| widths.iter().map(|width| width + GAP).sum::<usize>();
+        let (labels, levels) = widths.split_at(Self::LABELS);
+        let most = (width.saturating_sub(span(labels)) / span(levels)).max(1);
+        blocks.div_ceil(blocks.div_ceil(most))
+    }
+
     /// A table by level, cut between its columns into pieces of about this many characters.
     pub fn pieces(&self, width: usize) -> Vec<Self> {
-        const GAP: usize = 2;
         const FEWEST_LEVELS: usize = 3;
         if !self.is_by_level {
             return vec![self.clone()];

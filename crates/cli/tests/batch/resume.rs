@@ -13,7 +13,7 @@ const SWEEP: &str = r#"
     instances = [{ generate = "random", count = 100, parameters = { tightness = [0.4, 0.6] } }]
     levels = ["gac", "rstar:2"]
     search = ["lex"]
-    repeats = 3
+    repeats = 0
 "#;
 const RUNS: usize = 400;
 
@@ -31,7 +31,7 @@ fn assert_complete(bench: &Bench) {
 
 #[test]
 fn kills_lose_nothing_and_repeat_nothing() {
-    let bench = Bench::new(SWEEP);
+    let bench = Bench::new(&SWEEP.replace("repeats = 0", "repeats = 3"));
     for kill in [libc::SIGKILL, libc::SIGINT, libc::SIGKILL, libc::SIGTERM, libc::SIGKILL] {
         let before = bench.saved();
         let mut batch = bench.start("run e.toml --out out");

@@ -55,15 +55,16 @@ pub fn time(
         .collect())
 }
 
+/// Whatever disturbs a run only adds to its time, so the least timing is the steadiest figure.
 fn sum_up(timings: Vec<[f64; 2]>) -> Timed {
-    let quartiles = |part: usize| {
+    let sorted = |part: usize| {
         let mut times: Vec<f64> = timings.iter().map(|timing| timing[part]).collect();
         times.sort_unstable_by(f64::total_cmp);
-        let (last, quarter) = (times.len() - 1, (times.len() - 1) / 4);
-        [times[quarter], times[last / 2].midpoint(times[last.div_ceil(2)]), times[last - quarter]]
+        times
     };
-    let ([_, root_seconds, _], [low, seconds, high]) = (quartiles(0), quartiles(1));
-    let noise = if seconds > 0.0 { (high - low) / seconds } else { 0.0 };
+    let (root_seconds, times) = (sorted(0)[0], sorted(1));
+    let (seconds, median) = (times[0], times[times.len() / 2]);
+    let noise = if seconds > 0.0 { (median - seconds) / seconds } else { 0.0 };
     Timed { seconds, root_seconds, timing: Timing { repeats: timings.len() as u32, noise } }
 }
 
@@ -72,8 +73,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn one_disturbed_repeat_moves_neither_the_time_nor_the_noise() {
-        let timed = sum_up([9.0, 500.0, 10.0, 12.0, 8.0].map(|time| [time / 2.0, time]).into());
-        assert_eq!((timed.seconds, timed.root_seconds, timed.timing.noise), (10.0, 5.0, 0.3));
+    fn two_disturbed_repeats_of_five_move_neither_the_time_nor_the_noise() {
+        let timed = sum_up([9.0, 500.0, 10.0, 90.0, 8.0].map(|time| [time / 2.0, time]).into());
+        assert_eq!((timed.seconds, timed.root_seconds, timed.timing.noise), (8.0, 4.0, 0.25));
     }
 }

@@ -9,7 +9,7 @@ use crate::table::{Cell, Table, printable};
 /// The width that prose is wrapped to.
 const WIDTH: usize = 80;
 /// Past this, a table with a column for each level is cut into several.
-const WIDEST_TABLE: usize = 100;
+const WIDEST_TABLE: usize = 90;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let bold = Style::new().bold().force_styling(report.options.styled);

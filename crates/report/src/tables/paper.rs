@@ -20,8 +20,8 @@ fn describe(measure: Measure, is_root_only: bool) -> [&'static str; 2] {
         Measure::BacktrackFree => ["Backtrack-free", "instances solved with no wrong decision"],
         Measure::Nodes => ["Nodes", "mean number of branches x = a"],
         Measure::Failures => ["Failures", "mean number of wipe-outs"],
-        Measure::Time => ["CPU time", "geometric mean"],
-        Measure::MeanTime => ["CPU time", "arithmetic mean"],
+        Measure::Time => ["Typical time", "geometric mean of CPU time"],
+        Measure::MeanTime => ["Mean time", "arithmetic mean of CPU time"],
         Measure::Removals => ["Values removed", "mean at the root, from the declared domains"],
         Measure::Tuples => ["Tuples removed", "mean at the root, beyond arc consistency"],
     }

@@ -34,13 +34,12 @@ fn read(folder: &tempfile::TempDir, name: &str) -> String {
 fn the_table_of_a_paper_has_families_as_rows_and_the_literatures_names() {
     let table = read(&saved(&two_families()), "levels-table.tex");
     for line in [
-        r"family & instances & GAC & R(1,2)C & wR(*,3)C \\",
-        r"ssa & 2 & \textbf{2} & \textbf{2} & 1 \\",
-        r"aim, small & 2 & 9 & 9 & \textbf{3} \\",
-        r"ssa & 2 & \textbf{9} & \textbf{9} & $\geq$3 \\",
-        r"aim, small & 2 & 0 & 0 & \textbf{2} \\",
-        r"aim, small & 2 & 4.00 s & 8.00 s & \textbf{1.00 s} \\",
-        r"ssa & 2 & \textbf{1.00 s} & 2.00 s & $\geq$2.24 s \\",
+        r"& \multicolumn{3}{c}{Solved} & \multicolumn{3}{c}{Nodes} \\",
+        r"family & instances & GAC & R(1,2)C & wR(*,3)C & GAC & R(1,2)C & wR(*,3)C \\",
+        r"aim, small & 2 & 2 & 2 & 2 & 9 & 9 & \textbf{3} \\",
+        r"ssa & 2 & \textbf{2} & \textbf{2} & 1 & \textbf{9} & \textbf{9} & $\geq$3 \\",
+        r"aim, small & 2 & 0 & 0 & \textbf{2} & 4.00 s & 8.00 s & \textbf{1.00 s} \\",
+        r"ssa & 2 & 0 & 0 & \textbf{1} & \textbf{1.00 s} & 2.00 s & $\geq$2.24 s \\",
     ] {
         assert!(table.contains(line), "{line}\n{table}");
     }

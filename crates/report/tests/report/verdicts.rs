@@ -71,7 +71,7 @@ fn a_difference_within_the_noise_is_the_same() {
     // Records of format 1, whose first column was timed cold.
     let (row, text) = judge(&race(PAIR, &[[0.000_406, 0.000_322]; 8], json!({})));
     assert_figures(&row, &[("wins", 0.0), ("ties", 8.0)]);
-    assert!(row["verdict"] == "same" && text.contains("all are level"), "{text}");
+    assert!(row["verdict"] == "same" && text.contains("all take the same time"), "{text}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Constraint filtering on combinations: R(*,m)C, wR(*,m)C and RNIC. They delete tuples.
 
+mod clusters;
 mod dual;
 mod encoding;
 mod minimal_graph;
@@ -10,6 +11,7 @@ use relsieve_join::{Combinations, DualGraph, Filtering, Method, Scopes, Tables};
 use relsieve_kernel::BuildError;
 use relsieve_model::ConstraintId;
 
+pub use clusters::{install_cluster, install_projected};
 pub use dual::{Dual, install_dual};
 use tuples::Filtered;
 

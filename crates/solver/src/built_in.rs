@@ -33,7 +33,8 @@ pub static AUTO: LazyLock<Arc<Family>> = LazyLock::new(|| {
 
 /// Every family but `auto`, weaker ones first.
 pub fn families() -> Vec<Arc<Family>> {
-    let strong = [r1(), maxrpwc(), wrstar(), rstar(), rnic(), poac()];
+    let strong =
+        [r1(), maxrpwc(), wrstar(), rstar(), rnic(), cluster(), projected_cluster(), poac()];
     [Arc::new(fc()), GAC.clone()].into_iter().chain(strong.map(Arc::new)).collect()
 }
 
@@ -98,6 +99,20 @@ fn rnic() -> Family {
         .literature("RNIC")
         .implies(&["rstar:2"])
         .growing_with_constraints()
+}
+
+fn cluster() -> Family {
+    let summary =
+        "every tuple extends to all the constraints inside each cluster that holds its own";
+    Family::new("cluster", summary, |network, _| rstar::install_cluster(network))
+        .literature("cl-R(*,|ψ|)C")
+}
+
+fn projected_cluster() -> Family {
+    let summary = "as cluster, once each constraint's projection on each cluster is added";
+    Family::new("cluster:projected", summary, |network, _| rstar::install_projected(network))
+        .literature("cl+proj-R(*,|ψ|)C")
+        .implies(&["cluster", "rstar:2"])
 }
 
 fn poac() -> Family {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use relsieve_model::{ConstraintId, Model, Polarity, Rule, STAR, Value, VarId};
 
 use crate::State;
+use crate::clusters::{clusters, extend_projections, inside_clusters};
 use crate::combinations::{Graph, combinations, dual_graph, minimal_dual_graph};
 
 type Members = Vec<ConstraintId>;
@@ -19,6 +20,9 @@ enum Condition {
     ValuesExtend(Vec<Members>),
     /// `gac` holds, and every live tuple of each constraint extends to the members beside it.
     TuplesExtend(Vec<(ConstraintId, Members)>),
+    /// `gac` holds, and the projections of these constraints on each cluster have a joint solution
+    /// through each of their tuples.
+    ProjectionsExtend(Members, BTreeSet<Vec<VarId>>),
     /// Every value has, in each of its constraints, a tuple with a partner in every neighbour.
     MaxRpwc(Graph),
     /// The level holds, and assigning any value and enforcing the level wipes nothing out.
@@ -68,6 +72,10 @@ impl Definition {
             ("rstar", m) => tuples_extend(dual, m),
             ("wrstar", m) => tuples_extend(minimal_dual_graph(model, dual), m),
             ("rnic", "") => Condition::TuplesExtend(model.constraint_ids().zip(dual).collect()),
+            ("cluster", "") => Self::tuples_extend(&inside_clusters(model, fitting)).0,
+            ("cluster", "projected") => {
+                Condition::ProjectionsExtend(fitting.to_vec(), clusters(model, fitting))
+            }
             ("maxrpwc", "") => Condition::MaxRpwc(dual),
             ("sac", "") => Condition::Singleton(nested("gac")),
             ("singleton", inner) => Condition::Singleton(nested(inner)),
@@ -108,6 +116,10 @@ impl Definition {
                     let scope = state.scope(*id);
                     keep_tuples(&mut state, *id, |now, tuple| now.extends(scope, tuple, members));
                 }
+            }
+            Condition::ProjectionsExtend(ids, clusters) => {
+                model.constraint_ids().for_each(|id| extend_values(&mut state, &[id]));
+                clusters.iter().for_each(|cluster| extend_projections(&mut state, cluster, ids));
             }
             Condition::MaxRpwc(graph) => {
                 for (id, neighbours) in model.constraint_ids().zip(graph) {

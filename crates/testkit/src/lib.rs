@@ -4,6 +4,7 @@
 //! checkable by eye against the definition that it quotes.
 
 mod closure;
+mod clusters;
 mod combinations;
 mod corpus;
 mod globals;
@@ -15,6 +16,7 @@ mod state;
 mod tree;
 
 pub use closure::{Definition, fitting};
+pub use clusters::clusters;
 pub use corpus::corpus;
 pub use globals::lone_constraints;
 pub use network::Random;

@@ -21,6 +21,9 @@ pub struct Options {
     /// Whether each revision must work on just the constraints that it blames, with no hidden
     /// variable between constraints, so that it can be explained.
     pub explainable: bool,
+    /// Whether the level runs at some nodes only. All of its work must then be in instances of a
+    /// priority above `Priority::GLOBAL`, or in probes, and the rest must enforce `gac`.
+    pub is_intermittent: bool,
     /// In the middle of a search, the effort that it has taken. As much again may go into set-up
     /// that only adds speed. At the root it is `None`.
     pub search_effort: Option<u64>,

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use relsieve_model::{Model, Value};
-use relsieve_solver::{Answer, Config, Error, Level, Outcome, Search, Solver};
+use relsieve_solver::{Answer, Config, Error, Level, Outcome, Search, Solver, When};
 use serde_json::json;
 
 use crate::enforcing::{Enforcing, Job, Task, json_value};
@@ -20,7 +20,10 @@ pub struct Args {
     /// A level to enforce first, at the root only
     #[arg(long, value_name = "L")]
     preprocess: Option<Level>,
-    /// lex, static, dom, dom-deg, dom-ddeg, dom-wdeg or fast; add +d-way, and +max, +median or +random
+    /// Where the level runs, with gac elsewhere: always, depth:D (down to D decisions) or peaks
+    #[arg(long, value_name = "W", default_value = "always")]
+    when: When,
+    /// lex, static, dom, dom-deg, dom-ddeg, dom-wdeg, btd or fast; add +d-way, and +max, +median or +random
     #[arg(long, value_name = "S", default_value = "fast")]
     search: Search,
     /// Breaks ties in `--search fast`, and draws the values of +random
@@ -45,6 +48,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let config = Config {
         preprocess: args.preprocess.clone(),
+        when: args.when,
         seed: args.seed,
         max_failures: args.max_failures,
         ..args.enforcing.config(&args.level, args.search)?
@@ -102,7 +106,8 @@ impl Args {
         outcome: &Outcome,
         out: &mut dyn Write,
     ) -> anyhow::Result<()> {
-        let Outcome { solutions, complete, decisions, failures, restarts, work, .. } = outcome;
+        let Outcome { decisions, failures, restarts, work, .. } = outcome;
+        let (solutions, complete) = (solutions(outcome), outcome.count.is_some());
         let status = match outcome.answer() {
             Answer::Sat => "SATISFIABLE",
             Answer::Unsat => "UNSATISFIABLE",
@@ -114,19 +119,25 @@ impl Args {
             print_solution(model, values, out)?;
         }
         writeln!(out, "d FOUND SOLUTIONS {solutions}")?;
-        writeln!(out, "d {}COMPLETE EXPLORATION", if *complete { "" } else { "IN" })?;
-        if !complete && (self.all || self.solutions > *solutions) {
+        writeln!(out, "d {}COMPLETE EXPLORATION", if complete { "" } else { "IN" })?;
+        if !complete && (self.all || self.solutions > outcome.solutions) {
             writeln!(out, "c search was cut short, so the count is partial")?;
         }
         writeln!(out, "d DECISIONS {decisions}\nd FAILURES {failures}\nd RESTARTS {restarts}")?;
         writeln!(out, "d REVISIONS {}\nd COMBINATIONS {}", work.revisions, work.combinations)?;
         writeln!(out, "d JOIN SEARCHES {}\nd PROBES {}", work.join_searches, work.probes)?;
         writeln!(out, "d REBUILDS {}", work.rebuilds)?;
+        outcome.choices.iter().try_for_each(|choice| writeln!(out, "c chose {choice}"))?;
         if let Some(coverage) = outcome.coverage {
             writeln!(out, "c {coverage}")?;
         }
         Ok(writeln!(out, "d SECONDS {:.6}", job.started.elapsed().as_secs_f64())?)
     }
+}
+
+/// The count, or else how many are known.
+fn solutions(outcome: &Outcome) -> String {
+    outcome.count.as_ref().map_or_else(|| outcome.solutions.to_string(), ToString::to_string)
 }
 
 fn print_solution(model: &Model, values: &[Value], out: &mut dyn Write) -> anyhow::Result<()> {
@@ -144,17 +155,24 @@ fn print_json(job: &Job, outcome: &Outcome, out: &mut dyn Write) -> anyhow::Resu
         "instance": job.name,
         "level": job.config.level.to_string(),
         "status": outcome.answer().name(),
-        "solutions": outcome.solutions,
-        "complete": outcome.complete,
+        "solutions": null,
+        "complete": outcome.count.is_some(),
         "solution": solution,
         "decisions": outcome.decisions,
         "failures": outcome.failures,
         "restarts": outcome.restarts,
         "work": outcome.work,
+        "choices": Vec::from_iter(outcome.choices.iter().map(ToString::to_string)),
         "seconds": job.started.elapsed().as_secs_f64(),
     });
     if let Some(coverage) = outcome.coverage {
         line["coverage"] = json!(coverage);
     }
-    Ok(writeln!(out, "{line}")?)
+    if job.config.when != When::Always {
+        line["when"] = json!(job.config.when.to_string());
+    }
+    // A `Value` holds no integer past 64 bits. Quotes inside a string are escaped, so the first match
+    // is the field.
+    let count = format!(r#""solutions":{}"#, solutions(outcome));
+    Ok(writeln!(out, "{}", line.to_string().replacen(r#""solutions":null"#, &count, 1))?)
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use relsieve_model::ConstraintId;
 
 use crate::instruction_set::Compiled;
-use crate::{Halt, Handle, Instance, Probing, Progress, Propagator, Pruner, Store, Unwatched};
+use crate::{
+    Halt, Handle, Instance, Priority, Probing, Progress, Propagator, Pruner, Store, Unwatched,
+};
 
 /// The effort that a revision costs before it does anything.
 const CALL_EFFORT: usize = 16;
@@ -68,6 +70,21 @@ impl Engine {
             }
         }
         Ok(())
+    }
+
+    /// Runs only the propagators of single constraints, and forgets that others were pending.
+    pub fn propagate_gac(&mut self) -> Result<(), Halt> {
+        while self.store.queue.has_pending_up_to(Priority::GLOBAL) {
+            self.step()?;
+        }
+        self.store.queue.clear();
+        Ok(())
+    }
+
+    /// Makes pending all that [`Engine::propagate_gac`] leaves out.
+    pub fn wake_level(&mut self) {
+        let Store { queue, memory, awake, .. } = &mut self.store;
+        queue.wake_above(Priority::GLOBAL, &memory.words()[*awake..]);
     }
 
     /// Runs the next pending instance. Returns false if there was none.

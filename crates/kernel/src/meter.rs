@@ -62,6 +62,11 @@ impl Meter {
         Self { deadline, max_effort, cancel, ..Self::default() }
     }
 
+    /// The effort at which it interrupts.
+    pub fn max_effort(&self) -> Option<u64> {
+        self.max_effort
+    }
+
     /// Moves the effort at which it interrupts: the same point on every machine.
     pub fn set_max_effort(&mut self, max_effort: Option<u64>) {
         (self.max_effort, self.next_look) = (max_effort, 0);

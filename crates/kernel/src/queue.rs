@@ -127,6 +127,17 @@ impl Queue {
         }
     }
 
+    /// Schedules every instance of a higher priority.
+    pub fn wake_above(&mut self, priority: Priority, awake: &[u64]) {
+        let first = self.blocks.partition_point(|block| block.lane <= priority.0.into());
+        (first..self.blocks.len()).for_each(|block| self.schedule(block as u32, awake[block]));
+    }
+
+    #[inline(always)]
+    pub fn has_pending_up_to(&self, priority: Priority) -> bool {
+        self.busy_lanes.trailing_zeros() <= priority.0.into()
+    }
+
     /// The instance whose turn it is. It stays pending until `finish`, so it cannot wake itself.
     #[inline(always)]
     pub fn peek(&self) -> Option<usize> {

@@ -95,4 +95,15 @@ thresholds! {
     first_restart = 10, tested to 2;
     /// The failures at one depth that first count as thrashing.
     thrashing_failures = 500, tested to 2;
+
+    /// The effort, about a millisecond's, before search first looks at the structure of a network.
+    effort_before_structure = 1 << 18, tested to 1;
+    /// However short the search, min-fill may then take this effort.
+    least_min_fill_effort = 1 << 17, tested to 1 << 13;
+    /// So may `auto`, to set its first relational level up.
+    least_challenge_effort = 1 << 20, tested to 1 << 17;
+    /// A cluster is narrow if it has at most 2 to this power assignments.
+    narrow_cluster_bits = 24, tested to 12;
+    /// A separator with at most 2 to this power assignments is always worth its records.
+    small_separator_bits = 16, tested to 4;
 }

@@ -18,7 +18,7 @@ pub fn install(network: &mut Network, m: usize, method: Method) -> Result<(), Bu
     let mut combinations = Combinations::up_to(network, &scopes, m, Filtering::Domains)?;
     let tables = Tables::of(network, &combinations)?;
     // A written-out join would not see the tuples that another part of the level deletes.
-    if method == Method::Adaptive && !tables.has_posted() {
+    if method == Method::Adaptive && !tables.has_posted() && !network.options().is_intermittent {
         joined::post(network, &scopes, &tables, &mut combinations)?;
     }
     post(network, tables, combinations, method);

@@ -73,7 +73,9 @@ fn post_with_every_pair(
     let mut tables = Tables::of(network, &combinations)?;
     if method == Method::Adaptive && !network.options().explainable {
         minimal_graph::drop_redundant_pairs(network, scopes, &mut combinations)?;
-        encoding::post(network, scopes, &mut tables, &mut combinations)?;
+        if !network.options().is_intermittent {
+            encoding::post(network, scopes, &mut tables, &mut combinations)?;
+        }
     }
     tuples::post(network, &mut tables, combinations, method, Filtered::All);
     Ok(())

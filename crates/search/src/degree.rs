@@ -122,6 +122,30 @@ impl DomOverDegree {
             }
         }
     }
+
+    /// Takes in the domains that have changed since the last choice.
+    #[inline(always)]
+    fn catch_up(&mut self, store: &mut Store, is_first: bool) {
+        if !store.take_changed(&mut self.changed) || is_first {
+            self.changed.clear();
+            self.tournament.touch_all();
+            store.variables().for_each(
+                #[inline(always)]
+                |var| self.update(store, var),
+            );
+        }
+        while let Some(var) = self.changed.pop() {
+            self.tournament.touch(var.index());
+            self.update(store, var);
+        }
+    }
+}
+
+/// A variable of degree 0 comes last, but before those that are fixed.
+#[inline(always)]
+fn score(store: &Store, degrees: &[u64], fixed: &[bool], var: usize) -> f64 {
+    let ratio = store.size(VarId(var as u32)) as f64 / degrees[var] as i64 as f64;
+    if fixed[var] { f64::INFINITY } else { ratio.min(f64::MAX) }
 }
 
 impl Heuristic for DomOverDegree {
@@ -130,27 +154,18 @@ impl Heuristic for DomOverDegree {
         store.tuning().instruction_set.run(
             #[inline(always)]
             || {
-                if !store.take_changed(&mut self.changed) || is_first {
-                    self.changed.clear();
-                    self.tournament.touch_all();
-                    store.variables().for_each(
-                        #[inline(always)]
-                        |var| self.update(store, var),
-                    );
-                }
-                while let Some(var) = self.changed.pop() {
-                    self.tournament.touch(var.index());
-                    self.update(store, var);
-                }
-                let score = |var: usize| {
-                    // A variable of degree 0 comes last, but before those that are fixed.
-                    let ratio =
-                        store.size(VarId(var as u32)) as f64 / self.degrees[var] as i64 as f64;
-                    if self.fixed[var] { f64::INFINITY } else { ratio.min(f64::MAX) }
-                };
+                self.catch_up(store, is_first);
+                let score = |var| score(store, &self.degrees, &self.fixed, var);
                 self.tournament.winner(score).map(|var| VarId(var as u32))
             },
         )
+    }
+
+    fn variable_among(&mut self, node: &mut Node, vars: &[VarId]) -> Option<VarId> {
+        self.catch_up(node.store, node.is_first);
+        let scored =
+            |&var: &VarId| (score(node.store, &self.degrees, &self.fixed, var.index()), var);
+        vars.iter().map(scored).min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
     fn on_failure(&mut self, node: &Node, culprits: &[ConstraintId]) {

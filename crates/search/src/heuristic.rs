@@ -9,6 +9,13 @@ pub trait Heuristic {
     /// An unfixed variable, or `None` if all are fixed.
     fn variable(&mut self, node: &mut Node) -> Option<VarId>;
 
+    /// An unfixed one of `vars`, which are sorted and have one. Search along a decomposition asks
+    /// this. Unless it is overridden, it is the choice above if that is one of them, else the first.
+    fn variable_among(&mut self, node: &mut Node, vars: &[VarId]) -> Option<VarId> {
+        let chosen = self.variable(node);
+        one_of(chosen, node, vars)
+    }
+
     /// One of that variable's values. The least, unless this is overridden.
     fn value(&mut self, node: &Node, var: VarId) -> Value {
         node.store.value(var)
@@ -16,6 +23,11 @@ pub trait Heuristic {
 
     /// Learns from a wipe-out, for which these constraints are blamed.
     fn on_failure(&mut self, _node: &Node, _culprits: &[ConstraintId]) {}
+}
+
+fn one_of(chosen: Option<VarId>, node: &Node, vars: &[VarId]) -> Option<VarId> {
+    let chosen = chosen.filter(|var| vars.binary_search(var).is_ok());
+    chosen.into_iter().chain(vars.iter().copied()).find(|&var| node.size(var) > 1)
 }
 
 /// The first unfixed variable.
@@ -41,6 +53,11 @@ impl Heuristic for Checked<'_> {
         let is_open =
             |var: &VarId| var.index() < node.store.variables().len() && node.size(*var) > 1;
         chosen.filter(is_open).or_else(|| node.unfixed().next())
+    }
+
+    fn variable_among(&mut self, node: &mut Node, vars: &[VarId]) -> Option<VarId> {
+        let chosen = self.0.variable_among(node, vars);
+        one_of(chosen, node, vars)
     }
 
     fn value(&mut self, node: &Node, var: VarId) -> Value {

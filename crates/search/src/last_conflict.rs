@@ -28,7 +28,13 @@ impl LastConflict {
     /// The variable that comes before the heuristic's choice, if any does.
     #[inline]
     pub fn choose(&mut self, store: &Store) -> Option<VarId> {
-        let is_open = |var: &VarId| !store.is_fixed(*var);
+        self.choose_among(store, |_| true)
+    }
+
+    /// The same, where only some variables may be chosen.
+    #[inline]
+    pub fn choose_among(&mut self, store: &Store, may: impl Fn(VarId) -> bool) -> Option<VarId> {
+        let is_open = |var: &VarId| !store.is_fixed(*var) && may(*var);
         if let Some(var) = self.tested.iter().copied().find(is_open) {
             return Some(var);
         }

@@ -1,7 +1,8 @@
-//! Branching, heuristics, restarts, nogoods and singleton probes.
+//! Branching, heuristics, restarts, nogoods, singleton probes, and search along a decomposition.
 //!
 //! All of it works on any [`Engine`](relsieve_kernel::Engine), whatever level that enforces.
 
+mod btd;
 mod degree;
 mod heuristic;
 mod last_conflict;
@@ -13,7 +14,9 @@ mod peak;
 mod probe;
 mod tournament;
 mod tree;
+mod when;
 
+pub use btd::{Btd, Counted, OnAssignment};
 pub use degree::{Degree, DomOverDegree};
 pub use heuristic::{Checked, Heuristic, Lex};
 pub use node::{Branch, Node};
@@ -21,4 +24,5 @@ pub use nogoods::Nogoods;
 pub use observer::{Observer, SearchEvent};
 pub use orders::{StaticOrder, ValueOrder};
 pub use probe::{Partition, Singleton, refutes, survives};
-pub use tree::{Counters, Pause, Strategy, Tree};
+pub use tree::{Ascent, Counters, Detour, OnSolution, Pause, Strategy, Tree};
+pub use when::When;

@@ -1,7 +1,9 @@
 //! Nogoods from restarts (Lecoutre, Saïs, Tabary and Vidal, 2007), with two watched assignments.
 
-use relsieve_kernel::{Builder, Event, Handle, Priority, Progress, Propagator, Revision, Store};
-use relsieve_model::{ConstraintId, VarId};
+use relsieve_kernel::{
+    Builder, Engine, Event, Handle, Priority, Progress, Propagator, Revision, Store,
+};
+use relsieve_model::{ConstraintId, Value, VarId};
 
 /// A variable and one of its value indexes.
 pub(crate) type Assignment = (VarId, u32);
@@ -49,6 +51,40 @@ impl Nogoods {
     pub(crate) fn clear(&mut self) {
         if !std::mem::take(&mut self.assignments).is_empty() {
             self.watches.iter_mut().for_each(Vec::clear);
+        }
+    }
+}
+
+/// Nogoods in the model's values, which any engine can take over.
+#[derive(Default)]
+pub(crate) struct Learnt {
+    assignments: Vec<(VarId, Value)>,
+    /// The start and the length of each.
+    spans: Vec<(u32, u32)>,
+}
+
+impl Learnt {
+    pub fn of(engine: &mut Engine, nogoods: Handle<Nogoods>) -> Self {
+        let Nogoods { assignments, watches } = engine.propagator(nogoods);
+        let mut spans = Vec::from_iter(watches.iter().flatten().map(|w| (w.start, w.len)));
+        spans.sort_unstable();
+        spans.dedup();
+        let indexes = assignments.clone();
+        let spell = |(var, at): Assignment| (var, engine.store.universe(var).values()[at as usize]);
+        Self { assignments: indexes.into_iter().map(spell).collect(), spans }
+    }
+
+    /// Adds them to an engine that is at its root closure.
+    pub fn post(self, engine: &mut Engine, nogoods: Handle<Nogoods>) {
+        engine.store.meter.count(self.assignments.len());
+        for (start, len) in self.spans {
+            let index = |&(var, value): &(VarId, Value)| {
+                Some((var, engine.store.universe(var).index_of(value)? as u32))
+            };
+            let nogood = self.assignments[start as usize..][..len as usize].iter().map(index);
+            if let Some(nogood) = nogood.collect::<Option<Vec<_>>>() {
+                engine.propagator(nogoods).add(nogood.into_iter());
+            }
         }
     }
 }

@@ -76,6 +76,10 @@ impl Heuristic for Ordered {
         self.variables.variable(node)
     }
 
+    fn variable_among(&mut self, node: &mut Node, vars: &[VarId]) -> Option<VarId> {
+        self.variables.variable_among(node, vars)
+    }
+
     fn value(&mut self, node: &Node, var: VarId) -> Value {
         let rank = match self.values {
             ValueOrder::Min => 0,

@@ -16,6 +16,7 @@ enum VariableOrder {
     DomDeg,
     DomDdeg,
     DomWdeg,
+    Btd,
     Fast,
 }
 
@@ -50,25 +51,28 @@ impl Search {
     pub const DomDdeg: Self = Self::by(VariableOrder::DomDdeg);
     /// The least domain size over weighted degree.
     pub const DomWdeg: Self = Self::by(VariableOrder::DomWdeg);
-    /// Conflict weights, last-conflict, and restarts with nogoods.
+    /// Along a tree decomposition, with goods and nogoods on its separators.
+    pub const Btd: Self = Self::by(VariableOrder::Btd);
+    /// Conflict weights, last-conflict, and restarts with nogoods; `Btd` where the network is narrow.
     pub const Fast: Self = Self::by(VariableOrder::Fast);
 }
 
 impl Search {
     /// Every variable order.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Lex,
         Self::Static,
         Self::Dom,
         Self::DomDeg,
         Self::DomDdeg,
         Self::DomWdeg,
+        Self::Btd,
         Self::Fast,
     ];
 
     /// What may follow the name of a variable order, after a `+`, and what that does.
     pub const MODIFIERS: [(&str, &str); 4] = [
-        (D_WAY, "one branch for each value, in place of x = a and x != a; not with fast"),
+        (D_WAY, "one branch for each value, in place of x = a and x != a; not with btd or fast"),
         ("max", "the greatest value first, in place of the least"),
         ("median", "the middle value first"),
         ("random", "values in an order drawn from the seed"),
@@ -91,9 +95,13 @@ impl Search {
             VariableOrder::DomDeg => ("dom-deg", "the least domain size over static degree"),
             VariableOrder::DomDdeg => ("dom-ddeg", "the least domain size over dynamic degree"),
             VariableOrder::DomWdeg => ("dom-wdeg", "the least domain size over weighted degree"),
-            VariableOrder::Fast => {
-                ("fast", "conflict weights, last-conflict, and restarts with nogoods")
+            VariableOrder::Btd => {
+                ("btd", "along a tree decomposition, with goods and nogoods on its separators")
             }
+            VariableOrder::Fast => (
+                "fast",
+                "conflict weights, last-conflict and restarts; btd where the network is narrow",
+            ),
         }
     }
 
@@ -104,7 +112,15 @@ impl Search {
 
     /// Whether the seed changes what it does.
     pub fn is_seeded(self) -> bool {
-        self.restarts() || self.values == ValueOrder::Random
+        self.uses_conflicts() || self.values == ValueOrder::Random
+    }
+
+    fn uses_conflicts(self) -> bool {
+        self.restarts() || self.decomposes()
+    }
+
+    pub(crate) fn decomposes(self) -> bool {
+        self.variables == VariableOrder::Btd
     }
 
     pub(crate) fn restarts(self) -> bool {
@@ -126,7 +142,7 @@ impl Search {
             VariableOrder::DomDeg => by(Degree::Static),
             VariableOrder::DomDdeg => by(Degree::Dynamic),
             VariableOrder::DomWdeg => by(Degree::Weighted),
-            VariableOrder::Fast => by(Degree::CaCd(seed)),
+            VariableOrder::Btd | VariableOrder::Fast => by(Degree::CaCd(seed)),
         };
         self.values.with(variables, seed)
     }
@@ -139,8 +155,8 @@ impl Search {
         for part in parts {
             match VALUE_ORDERS.iter().find(|(name, _)| *name == part) {
                 Some(&(_, order)) if values.is_none() => values = Some(order),
-                // A restart would go back to refutations that were never propagated.
-                None if part == D_WAY && !search.restarts() => search.is_d_way = true,
+                // A restart or a jump would go back to refutations that were never propagated.
+                None if part == D_WAY && !search.uses_conflicts() => search.is_d_way = true,
                 _ => return None,
             }
         }
@@ -169,7 +185,7 @@ impl FromStr for Search {
 
     fn from_str(text: &str) -> Result<Self, NameError> {
         Self::parse(&text.to_lowercase().replace(['/', '_'], "-")).ok_or_else(|| {
-            let modifiers = "each with +d-way (bar fast) and one of +max, +median, +random";
+            let modifiers = "each with +d-way (bar btd and fast) and one of +max, +median, +random";
             let names = Self::ALL.map(|search| search.words().0);
             NameError::unknown("search", text, names.into_iter().chain([modifiers]))
         })

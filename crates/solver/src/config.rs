@@ -6,17 +6,19 @@ use std::time::Instant;
 
 use relsieve_kernel::{Meter, Tuning};
 
-use crate::{Level, Search};
+use crate::{Level, Search, When};
 
 /// The level, the search and the limits of a run.
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// Enforced at the root and at every node.
+    /// Enforced at the root, and at the nodes that [`Config::when`] says.
     pub level: Level,
     /// One of [`Level::algorithms`]; `None` for the default.
     pub algorithm: Option<String>,
     /// Enforced once, at the root. The values and tuples that it deletes stay deleted.
     pub preprocess: Option<Level>,
+    /// Where in the tree the level runs, with `gac` elsewhere.
+    pub when: When,
     /// How to branch.
     pub search: Search,
     /// Breaks ties in [`Search::Fast`], and draws the values of `+random`.
@@ -29,7 +31,7 @@ pub struct Config {
     pub max_failures: Option<u64>,
     /// Gives up at this effort, a count of steps that is the same on every machine.
     pub max_effort: Option<u64>,
-    /// The bytes that tabulated constraints and combinations may take.
+    /// The bytes that tabulated constraints, combinations, goods and nogoods may take.
     pub memory_budget: usize,
     /// The thresholds at which the engine changes method.
     pub tuning: Tuning,
@@ -45,6 +47,7 @@ impl Config {
             level,
             algorithm: None,
             preprocess: None,
+            when: When::Always,
             search,
             seed: 0,
             deadline: None,

@@ -2,9 +2,12 @@
 
 use std::fmt::Display;
 
+use num_bigint::BigUint;
 use relsieve_ac::Coverage;
 use relsieve_kernel::Work;
 use relsieve_model::{Value, Violation};
+
+use crate::Choice;
 
 /// How propagation ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,10 +56,12 @@ impl Answer {
 /// The result of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
-    /// How many solutions were found, over all declared variables.
+    /// How many solutions were found or counted, over all declared variables, up to `u64::MAX`.
     pub solutions: u64,
-    /// Whether the tree was exhausted, which makes `solutions` the exact count.
+    /// Whether `solutions` is the exact count: the tree was exhausted, and the count fits.
     pub complete: bool,
+    /// The exact count, however large, if the tree was exhausted.
+    pub count: Option<BigUint>,
     /// The first solution, checked against the model as posted.
     pub solution: Option<Vec<Value>>,
     /// Branches of the form `x = a`.
@@ -69,6 +74,8 @@ pub struct Outcome {
     pub work: Work,
     /// Under `L@N`, how many constraints got the level, `gac`, and less.
     pub coverage: Option<Coverage>,
+    /// What `auto` and `fast` chose, in order.
+    pub choices: Vec<Choice>,
 }
 
 impl Outcome {

@@ -6,7 +6,7 @@ use relsieve_ac::{Options, Propagation};
 use relsieve_model::{ConstraintId, Rule};
 
 use crate::family::Install;
-use crate::{Level, NameError};
+use crate::{Config, Error, Level, NameError, When};
 
 /// The constraints that `L@N` applies to.
 pub struct Fitting {
@@ -37,6 +37,19 @@ impl Plan {
             options,
             fitting: None,
         })
+    }
+
+    /// The plan that search is to maintain.
+    pub fn maintained(config: &Config) -> Result<Self, Error> {
+        let Config { level, when, .. } = config;
+        let mut plan = Self::new(level, config.algorithm.as_deref())?;
+        if *when != When::Always && plan.options.propagation == Propagation::ForwardChecking {
+            let cause =
+                format!("cannot run {level} at {when} and gac elsewhere: it is weaker than gac");
+            return Err(Error::Refused(cause));
+        }
+        plan.options.is_intermittent = *when != When::Always && *level != Level::auto();
+        Ok(plan)
     }
 
     /// Just the constraints' own propagators.

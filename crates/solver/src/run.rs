@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use relsieve_kernel::Store;
 use relsieve_model::Value;
 use relsieve_search::{
-    Checked, Heuristic, Lex, Node, Observer, Pause, SearchEvent, Strategy, Tree,
+    Checked, Counters, Heuristic, Lex, Node, Observer, Pause, SearchEvent, Strategy, Tree,
 };
 
+use crate::course::Course;
 use crate::stop::Stop;
-use crate::{Error, Level, Outcome, Solver, Status, rebuild};
+use crate::{Choice, Error, Level, Outcome, Solver, Status};
 
 type Listener<'a> = dyn FnMut(&[Value]) -> ControlFlow<()> + 'a;
 
@@ -61,6 +62,9 @@ impl<'a> Run<'a, '_> {
     }
 
     /// Searches for up to `limit` solutions, or for all. It leaves the solver at the root closure.
+    ///
+    /// With no limit and no [`Run::on_solution`], `btd` and `fast` may count solutions that they
+    /// never reach, so an observer sees fewer than there are.
     pub fn solve(self, limit: Option<u64>) -> Result<Outcome, Error> {
         let Self { solver, heuristic, observer, mut listener } = self;
         let status = solver.propagate()?;
@@ -72,6 +76,9 @@ impl<'a> Run<'a, '_> {
             });
         }
         let (model, config, stage) = solver.parts();
+        let (only_counts, is_auto) =
+            (limit.is_none() && listener.is_none(), config.level == Level::auto());
+        let may_decompose = config.search.restarts() && heuristic.is_none();
         let (mut first, mut values, mut found) = (None, Vec::new(), 0);
         let mut on_solution = |store: &Store| {
             found += 1;
@@ -97,26 +104,56 @@ impl<'a> Run<'a, '_> {
             },
             observer,
             is_d_way: config.search.is_d_way(),
-            probes_at_peaks: config.level == Level::auto(),
+            when: config.when,
+            probes_at_peaks: is_auto,
             max_failures: config.max_failures,
         };
         let mut tree = Tree::new(strategy, &config.tuning);
-        let pause = match status {
-            Status::Wipeout => tree.fail_at_root(&mut stage.engine),
-            _ => rebuild::search(stage, &mut tree, (model, config), &mut on_solution),
+        let start = stage.engine.store.meter.effort();
+        let probes = stage.engine.store.meter.work.probes;
+        let mut course = Course {
+            model,
+            config,
+            tree: &mut tree,
+            on_solution: &mut on_solution,
+            only_counts,
+            root: stage,
+            moved: None,
+            counted: None,
+            choices: Vec::from_iter(
+                is_auto.then_some(Choice::Level { name: "gac", after_failures: 0 }),
+            ),
+            start,
         };
+        let ControlFlow::Break(pause) = match status {
+            Status::Wipeout => {
+                ControlFlow::Break(course.tree.fail_at_root(&mut course.root.engine))
+            }
+            _ if config.search.decomposes() => course.search_along_decomposition(),
+            _ => course.follow(may_decompose),
+        };
+        let Course { counted, mut choices, .. } = course;
         if let Pause::Halted(halt) = pause {
             Stop::status(Err(halt.into()), model, &config.level, config)?;
         }
+        let (work, Counters { solutions, decisions, failures, restarts }) =
+            (stage.engine.store.meter.work, tree.counters);
+        choices.extend(
+            (is_auto && work.probes > probes).then(|| Choice::Probes(work.probes - probes)),
+        );
+        let count = counted.unwrap_or_default().max(solutions.into());
+        let (small, is_exhausted) = (u64::try_from(&count).ok(), pause == Pause::Exhausted);
         Ok(Outcome {
-            solutions: tree.counters.solutions,
-            complete: pause == Pause::Exhausted,
+            solutions: small.unwrap_or(u64::MAX),
+            complete: is_exhausted && small.is_some(),
+            count: is_exhausted.then_some(count),
             solution: first.transpose()?,
-            decisions: tree.counters.decisions,
-            failures: tree.counters.failures,
-            restarts: tree.counters.restarts,
-            work: stage.engine.store.meter.work,
+            decisions,
+            failures,
+            restarts,
+            work,
             coverage: stage.coverage,
+            choices,
         })
     }
 }

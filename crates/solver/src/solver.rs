@@ -72,7 +72,7 @@ impl<'m> Solver<'m> {
 
     fn holding(model: Held<'m>, config: &Config) -> Result<Self, Error> {
         let preprocess = config.preprocess.iter().map(|level| Plan::new(level, None));
-        let plans = preprocess.chain([Plan::new(&config.level, config.algorithm.as_deref())]);
+        let plans = preprocess.chain([Ok(Plan::maintained(config)?)]);
         Ok(Self {
             model,
             config: config.clone(),

@@ -25,6 +25,8 @@ pub struct Stage {
     pub coverage: Option<Coverage>,
     /// Whether a longer search could buy a constraint a better propagator.
     pub is_thrifty: bool,
+    /// What it leaves of the memory budget.
+    pub free_bytes: usize,
     /// What building it took.
     pub set_up_effort: u64,
     amendments: Amendments,
@@ -150,6 +152,7 @@ impl Stage {
         network.post_rest()?;
         let nogoods = config.search.restarts().then(|| Nogoods::post(&mut network.builder));
         let own_tables = network.own_tables.take();
+        let free_bytes = network.builder.free_bytes();
         let Built { engine, amendments, tables, coverage, is_thrifty } = network.finish();
         let (set_up_effort, own_probings) =
             (engine.store.meter.effort() - before, engine.probings.len());
@@ -161,6 +164,7 @@ impl Stage {
             own_tables,
             coverage,
             is_thrifty,
+            free_bytes,
             set_up_effort,
             amendments,
             inherited,

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use relsieve_model::{ConstraintId, Model, Value, VarId};
 
 use crate::State;
-use crate::state::assignments;
 
 /// The maximal cliques that min-fill leaves in the primal graph of these constraints. It takes the
 /// variable with the least fill, then the fewest neighbours, then the first declared.
@@ -45,16 +44,28 @@ pub(crate) fn inside_clusters(model: &Model, ids: &[ConstraintId]) -> Vec<Vec<Co
 /// projections. An added projection shares a cluster with its constraint, so at the closure it is
 /// the projection of that constraint's live tuples.
 pub(crate) fn extend_projections(state: &mut State, cluster: &[VarId], ids: &[ConstraintId]) {
-    let agree = |scope: &[VarId], tuple: &[Value], joint: &[Value]| {
-        let place = |var| cluster.iter().position(|other| other == var);
-        scope.iter().zip(tuple).all(|(var, &value)| place(var).is_none_or(|at| joint[at] == value))
+    let project = |scope: &[VarId], tuple: &[Value]| -> Partial {
+        let cells = scope.iter().copied().zip(tuple.iter().copied());
+        cells.filter(|(var, _)| cluster.contains(var)).collect()
     };
-    let mut join = assignments(cluster, state.domains());
-    for &id in ids {
-        join.retain(|joint| state.tuples(id).iter().any(|t| agree(state.scope(id), t, joint)));
-    }
-    for &id in ids {
+    let projection = |&id: &ConstraintId| -> BTreeSet<Partial> {
+        state.tuples(id).iter().map(|tuple| project(state.scope(id), tuple)).collect()
+    };
+    let projections: Vec<_> = ids.iter().map(projection).collect();
+    for (&id, rows) in ids.iter().zip(&projections) {
+        let kept: BTreeSet<_> = rows.iter().filter(|row| extends(row, &projections)).collect();
         let scope = state.scope(id);
-        state.retain_tuples(id, |tuple| join.iter().any(|joint| agree(scope, tuple, joint)));
+        state.retain_tuples(id, |tuple| kept.contains(&project(scope, tuple)));
     }
+}
+
+/// Values for some variables.
+type Partial = Vec<(VarId, Value)>;
+
+fn extends(bound: &[(VarId, Value)], relations: &[BTreeSet<Partial>]) -> bool {
+    let Some((first, rest)) = relations.split_first() else { return true };
+    let agrees = |row: &Partial| row.iter().all(|a| bound.iter().all(|b| a.0 != b.0 || a == b));
+    // Looking ahead only keeps the tests quick.
+    rest.iter().all(|rows| rows.iter().any(agrees))
+        && first.iter().filter(|row| agrees(row)).any(|row| extends(&[bound, row].concat(), rest))
 }

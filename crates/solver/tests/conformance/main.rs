@@ -14,3 +14,5 @@ mod limits;
 mod order;
 mod recorded;
 mod searches;
+mod structure;
+mod when;

@@ -1,19 +1,25 @@
 //! Depth-first search. Binary branching tries `x = a`, then `x != a`. D-way branching puts the same
 //! refutation on the path, but goes on to the next value of `x` without propagating it.
 
+mod detour;
+
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use relsieve_kernel::{Engine, Halt, Handle, Store, Tuning};
-use relsieve_model::ConstraintId;
+use relsieve_model::{ConstraintId, VarId};
 
 use crate::last_conflict::LastConflict;
-use crate::peak::PeakProbing;
-use crate::{Branch, Heuristic, Node, Nogoods, Observer, SearchEvent};
+use crate::nogoods::Learnt;
+use crate::when::Schedule;
+use crate::{Branch, Heuristic, Node, Nogoods, Observer, SearchEvent, When};
+pub use detour::{Ascent, Detour};
 
 /// How much longer each run between restarts is than the last.
 const RUN_GROWTH: f64 = 1.1;
 /// The effort of taking a branch, before it is propagated.
 const BRANCH_EFFORT: usize = 32;
+/// How many of the latest refuted variables are remembered.
+const REFUTED: usize = 64;
 
 /// How to search.
 pub struct Strategy<'a> {
@@ -23,6 +29,8 @@ pub struct Strategy<'a> {
     pub observer: Option<Box<Observer<'a>>>,
     /// Whether to branch on each value of a variable in turn. It rules out nogoods.
     pub is_d_way: bool,
+    /// Where the level runs, or else the probes.
+    pub when: When,
     /// Whether to add singleton probes where search thrashes.
     pub probes_at_peaks: bool,
     /// Stops at this many failures.
@@ -56,14 +64,14 @@ pub enum Pause {
 }
 
 /// Called with the state of each solution.
-type OnSolution<'a> = dyn FnMut(&Store) -> ControlFlow<()> + 'a;
+pub type OnSolution<'a> = dyn FnMut(&Store) -> ControlFlow<()> + 'a;
 
 /// A search in progress. It holds the path to the current node, so depth takes no call stack.
 pub struct Tree<'a> {
     /// What it has done so far.
     pub counters: Counters,
     strategy: Strategy<'a>,
-    peaks: Option<PeakProbing>,
+    schedule: Schedule,
     path: Vec<Branch>,
     /// The decisions of the path. Each has saved the state.
     depth: usize,
@@ -74,6 +82,13 @@ pub struct Tree<'a> {
     restart_at: u64,
     last_conflict: LastConflict,
     culprits: Vec<ConstraintId>,
+    /// The nogoods, while the search is suspended.
+    learnt: Learnt,
+    /// A ring of the variables of the latest refutations, and how many there have been.
+    refuted: [VarId; REFUTED],
+    refutations: usize,
+    /// During a heat between two levels.
+    ascent: Option<Ascent>,
 }
 
 impl<'a> Tree<'a> {
@@ -82,7 +97,7 @@ impl<'a> Tree<'a> {
         let first_restart = tuning.first_restart.max(1);
         Self {
             counters: Counters::default(),
-            peaks: strategy.probes_at_peaks.then(|| PeakProbing::new(tuning)),
+            schedule: Schedule::new(strategy.when, strategy.probes_at_peaks, tuning),
             strategy,
             path: Vec::new(),
             depth: 0,
@@ -92,6 +107,10 @@ impl<'a> Tree<'a> {
             restart_at: first_restart as u64,
             last_conflict: LastConflict::default(),
             culprits: Vec::new(),
+            learnt: Learnt::default(),
+            refuted: [VarId(0); REFUTED],
+            refutations: 0,
+            ascent: None,
         }
     }
 
@@ -106,10 +125,16 @@ impl<'a> Tree<'a> {
     ) -> Pause {
         engine.store.save_state();
         (self.is_first, self.replayed) = (true, self.path.len());
+        nogoods.inspect(|&nogoods| std::mem::take(&mut self.learnt).post(engine, nogoods));
         let Break(pause) = self.explore(engine, nogoods, suspend_at_effort, on_solution);
         self.unwind(engine);
         engine.store.restore_state();
-        nogoods.inspect(|&nogoods| engine.propagator(nogoods).clear());
+        if let Some(nogoods) = nogoods {
+            if pause == Pause::Suspended {
+                self.learnt = Learnt::of(engine, nogoods);
+            }
+            engine.propagator(nogoods).clear();
+        }
         pause
     }
 
@@ -185,6 +210,7 @@ impl<'a> Tree<'a> {
         if let Some(nogoods) = nogoods
             && self.counters.failures >= self.restart_at
             && self.counters.solutions == 0
+            && self.ascent.is_none()
         {
             self.restart(engine, nogoods);
             self.tell(SearchEvent::Restart, &mut engine.store)?;
@@ -206,10 +232,19 @@ impl<'a> Tree<'a> {
                 is_decision: true,
             }));
         }
+        self.note_solution(engine, on_solution).map_continue(|()| None)
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_solution(
+        &mut self,
+        engine: &mut Engine,
+        on_solution: &mut OnSolution,
+    ) -> ControlFlow<Pause> {
         self.counters.solutions += 1;
         let has_had_enough = on_solution(&engine.store).is_break();
         self.tell(SearchEvent::Solution, &mut engine.store)?;
-        if has_had_enough && self.depth > 0 { Break(Pause::Stopped) } else { Continue(None) }
+        if has_had_enough && self.depth > 0 { Break(Pause::Stopped) } else { Continue(()) }
     }
 
     #[inline(always)]
@@ -217,7 +252,7 @@ impl<'a> Tree<'a> {
         self.counters.failures += 1;
         self.culprits.clear();
         self.culprits.extend(engine.culprits());
-        let Strategy { heuristic, observer, max_failures, .. } = &mut self.strategy;
+        let Strategy { heuristic, observer, .. } = &mut self.strategy;
         let node = Node {
             store: &mut engine.store,
             path: &self.path,
@@ -225,13 +260,16 @@ impl<'a> Tree<'a> {
             is_first: self.is_first,
         };
         heuristic.on_failure(&node, &self.culprits);
-        if let Some(peaks) = &mut self.peaks {
-            peaks.note_failure(self.depth);
-        }
+        self.schedule.note_failure(self.depth);
         let event = SearchEvent::Failure(&self.culprits);
         let stops = observer.as_mut().is_some_and(|observer| observer(event, &node).is_break())
-            || max_failures.is_some_and(|most| self.counters.failures >= most);
+            || self.has_failed_enough();
         if stops && self.depth > 0 { Break(Pause::Stopped) } else { Continue(()) }
+    }
+
+    #[inline(always)]
+    fn has_failed_enough(&self) -> bool {
+        self.strategy.max_failures.is_some_and(|most| self.counters.failures >= most)
     }
 
     #[inline(always)]
@@ -259,8 +297,7 @@ impl<'a> Tree<'a> {
         } else {
             store.remove(branch.var, index(branch, store))?;
         }
-        engine.enforce()?;
-        self.peaks.as_mut().map_or(Ok(()), |peaks| peaks.visit(engine, self.depth))
+        self.schedule.enforce(engine, self.depth, self.path.len())
     }
 
     /// Goes back to before the deepest decision, and returns its refutation.
@@ -279,6 +316,11 @@ impl<'a> Tree<'a> {
         let decision = decision.expect("the depth counts the decisions of the path");
         if self.path.len() < self.replayed {
             (self.is_first, self.replayed) = (true, self.path.len());
+        }
+        self.refuted[self.refutations % REFUTED] = decision.var;
+        self.refutations += 1;
+        if let Some(ascent) = &mut self.ascent {
+            ascent.note(self.depth, engine.store.meter.effort());
         }
         if last_conflict {
             self.last_conflict.note_refutation(decision.var);

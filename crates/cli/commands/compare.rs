@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use relsieve_instances::{Instance, Options as ReadOptions};
 use relsieve_lab::{Batch, Experiment, Goal, Grid, Limits, Member, Origin, Plan, Redo, Store};
 use relsieve_report::{Options, Report, Topic};
-use relsieve_solver::{Level, Search};
+use relsieve_solver::{Level, Search, When};
 
 use super::report::Showing;
 use super::run::{execute, status};
@@ -54,6 +54,9 @@ pub struct Args {
     /// A level to enforce at the root only, before each of the levels
     #[arg(long, value_name = "L")]
     preprocess: Option<Level>,
+    /// Where each level runs, with gac elsewhere: always, depth:D or peaks, or several
+    #[arg(long, value_delimiter = ',', default_value = "always", value_name = "W")]
+    when: Vec<When>,
     /// The search, or several
     #[arg(long, value_delimiter = ',', default_value = "dom-ddeg", value_name = "S")]
     search: Vec<Search>,
@@ -99,6 +102,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         levels: if args.levels.is_empty() { Level::defaults() } else { args.levels.concat() },
         algorithms: args.algorithms.clone(),
         preprocess: vec![args.preprocess],
+        whens: args.when,
         searches: args.search,
         goal: args.goal,
         limits,

@@ -1,4 +1,4 @@
-use relsieve_solver::{Level, Search};
+use relsieve_solver::{Level, Search, When};
 
 use crate::{Goal, Limits, Setup};
 
@@ -12,6 +12,8 @@ pub struct Grid {
     pub algorithms: Vec<String>,
     /// Levels to enforce at the root first; `None` for no preprocessing.
     pub preprocess: Vec<Option<Level>>,
+    /// Where in the tree each level runs, which `gac` and a run that stops at the root ignore.
+    pub whens: Vec<When>,
     /// The searches, which a run that stops at the root ignores.
     pub searches: Vec<Search>,
     /// How far each run goes.
@@ -26,6 +28,7 @@ impl Default for Grid {
             levels: Level::defaults(),
             algorithms: Vec::new(),
             preprocess: vec![None],
+            whens: vec![When::Always],
             searches: vec![Search::DomDdeg],
             goal: Goal::default(),
             limits: Limits::default(),
@@ -41,10 +44,18 @@ impl Grid {
         for level in &self.levels {
             for algorithm in self.algorithms_of(level) {
                 for preprocess in &self.preprocess {
-                    for search in &self.searches {
+                    for (search, when) in self
+                        .searches
+                        .iter()
+                        .flat_map(|search| self.whens.iter().map(move |when| (search, when)))
+                    {
+                        let varies = *when != When::Always
+                            && self.goal != Goal::Root
+                            && *level != Level::gac();
                         let setup = Setup {
                             algorithm: (algorithm != "default").then(|| algorithm.to_owned()),
                             preprocess: preprocess.as_ref().map(Level::to_string),
+                            when: varies.then(|| when.to_string()),
                             search: (self.goal != Goal::Root).then(|| search.to_string()),
                             ..Setup::new(level.to_string(), self.goal, self.limits)
                         };

@@ -109,6 +109,9 @@ pub struct Measures {
     pub detail: Option<String>,
     /// Solutions found.
     pub solutions: u64,
+    /// The exact count in decimal, where it is too large for `solutions`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub large_count: Option<String>,
     /// Branching decisions.
     pub decisions: Option<u64>,
     /// Propagations that ended in a wipe-out.

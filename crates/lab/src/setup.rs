@@ -96,6 +96,9 @@ pub struct Setup {
     /// A level enforced at the root only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preprocess: Option<String>,
+    /// Where in the tree the level runs, unless that is everywhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
     /// The search, unless the goal is the root or the solver an outside one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<String>,
@@ -115,8 +118,8 @@ pub struct Setup {
 impl Setup {
     /// A level with its default algorithm and no search named.
     pub fn new(level: impl Into<String>, goal: Goal, limits: Limits) -> Self {
-        let (level, (algorithm, preprocess, search, command, program)) =
+        let (level, (algorithm, preprocess, when, search, command, program)) =
             (level.into(), Default::default());
-        Self { level, algorithm, preprocess, search, command, program, goal, limits }
+        Self { level, algorithm, preprocess, when, search, command, program, goal, limits }
     }
 }

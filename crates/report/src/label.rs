@@ -25,9 +25,9 @@ impl Names {
 }
 
 /// What follows each facet in a sentence.
-const NOUNS: [&str; 6] = ["", " search", " at most", "", " limit", " limit"];
+const NOUNS: [&str; 7] = ["", "", " search", " at most", "", " limit", " limit"];
 /// How many of the facets are choices that an outside solver does not take from us.
-const OWN_FACETS: usize = 3;
+const OWN_FACETS: usize = 4;
 
 type Facets = [Option<String>; NOUNS.len()];
 
@@ -35,6 +35,7 @@ type Facets = [Option<String>; NOUNS.len()];
 fn facets(setup: &Setup, names: Names) -> Facets {
     [
         setup.preprocess.as_ref().map(|level| format!("after {}", names.level(level))),
+        setup.when.as_ref().map(|when| format!("at {when}")),
         setup.search.clone(),
         setup.limits.max_failures.map(|most| format!("{} failures", quantity(most as f64))),
         Some(setup.goal.to_string()),

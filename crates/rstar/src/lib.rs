@@ -1,4 +1,4 @@
-//! Constraint filtering on combinations: R(*,m)C, wR(*,m)C and RNIC. They delete tuples.
+//! Constraint filtering on combinations: R(*,m)C, wR(*,m)C, RNIC and the cluster levels. They delete tuples.
 
 mod clusters;
 mod dual;

@@ -27,6 +27,7 @@ struct File {
     levels: Option<Spanned<Words>>,
     algorithms: Option<Spanned<Words>>,
     preprocess: Option<Spanned<Words>>,
+    when: Option<Spanned<Words>>,
     search: Option<Spanned<Words>>,
     seeds: Option<Spanned<Vec<u64>>>,
     goal: Option<Spanned<String>>,
@@ -127,6 +128,8 @@ impl File {
             algorithms: self.algorithms.iter().flat_map(|a| a.get_ref().0.clone()).collect(),
             preprocess: read(&self.preprocess, |words| filled(words.parse(or_none)?))?
                 .unwrap_or(default.preprocess),
+            whens: read(&self.when, |words| filled(words.parse(str::parse)?))?
+                .unwrap_or(default.whens),
             searches: read(&self.search, |words| filled(words.parse(str::parse)?))?
                 .unwrap_or(default.searches),
             goal: read(&self.goal, |goal| goal.parse())?.unwrap_or(default.goal),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use relsieve_model::Model;
-use relsieve_solver::{Answer, Config, Error, Level, NameError, Search, Solver, Status};
+use relsieve_solver::{Answer, Config, Error, Level, Search, Solver, Status, When};
 
 use super::output::send;
 use super::root;
@@ -121,12 +121,13 @@ impl Engine {
     }
 }
 
-fn configure(setup: &Setup, seed: u64) -> Result<Config, NameError> {
-    let Setup { level, algorithm, preprocess, search, limits, .. } = setup;
+fn configure(setup: &Setup, seed: u64) -> Result<Config, Box<dyn std::error::Error>> {
+    let Setup { level, algorithm, preprocess, when, search, limits, .. } = setup;
     let search = search.as_deref().map_or(Ok(Search::Lex), str::parse)?;
     Ok(Config {
         algorithm: algorithm.clone(),
         preprocess: preprocess.as_deref().map(str::parse).transpose()?,
+        when: when.as_deref().map_or(Ok(When::Always), str::parse)?,
         seed,
         max_failures: limits.max_failures,
         // The other half is for the model, the search and the program.
@@ -188,11 +189,13 @@ impl Trial<'_> {
             self.timed(measures, || solver.solve((self.goal != Goal::All).then_some(1)))?;
         measures.outcome = match outcome.answer() {
             _ if measures.seconds > self.seconds => Outcome::Timeout,
-            Answer::Sat if self.goal != Goal::All || outcome.complete => Outcome::Sat,
+            Answer::Sat if self.goal != Goal::All || outcome.count.is_some() => Outcome::Sat,
             Answer::Unsat => Outcome::Unsat,
             _ => Outcome::Timeout,
         };
         measures.solutions = outcome.solutions;
+        measures.large_count =
+            outcome.count.as_ref().filter(|_| !outcome.complete).map(ToString::to_string);
         measures.decisions = Some(outcome.decisions);
         measures.failures = Some(outcome.failures);
         measures.work = Some(outcome.work);

@@ -39,7 +39,7 @@ fn run_row(run: &Record, swept: &IndexSet<&String>) -> Row {
         "seed": run.seed,
         "goal": setup.goal,
         "outcome": measures.outcome,
-        "solutions": measures.solutions,
+        "solutions": measures.large_count.as_ref().map_or(json!(measures.solutions), |count| json!(count)),
         "decisions": measures.decisions,
         "failures": measures.failures,
         "without_failure": is_backtrack_free(run),
@@ -64,6 +64,7 @@ fn run_row(run: &Record, swept: &IndexSet<&String>) -> Row {
     row.extend(object(json!({
         "max_failures": setup.limits.max_failures,
         "merge_scopes": subject.merge_scopes,
+        "when": setup.when,
         "rebuilds": work.map(|work| work.rebuilds),
         "constraints_joined": measures.coverage.map(|coverage| coverage.joined),
         "constraints_gac": measures.coverage.map(|coverage| coverage.gac),

@@ -1,6 +1,7 @@
 //! The contacts of one log, row by row.
 
 use csv::StringRecord;
+use rustc_hash::FxHashMap;
 
 use crate::columns::{Columns, Named, could_be_contact, is_remark};
 use crate::date::{Date, DateError, First};
@@ -33,20 +34,29 @@ pub(crate) fn for_each_contact(
     mut visit: impl FnMut(Contact) -> Result<(), String>,
 ) -> Result<(), ReadError> {
     let order = std::cell::LazyCell::new(|| proven_order(text, columns));
-    let date_of = |row: &StringRecord| {
-        let [date, time] = [columns.date, columns.time].map(|at| at.map_or("", |at| cell(row, at)));
-        let spelt = match Date::read(date, None) {
-            _ if date.is_empty() => return Err("the date is missing".to_owned()),
-            Err(DateError::Ambiguous(_)) => Date::read(date, *order),
+    let read = |text: &str| {
+        let spelt = match Date::read(text, None) {
+            _ if text.is_empty() => return Err("the date is missing".to_owned()),
+            Err(DateError::Ambiguous(_)) => Date::read(text, *order),
             other => other,
         };
-        let spelt = spelt.map_err(|error| error.to_string())?;
+        spelt.map(|spelt| (spelt.date, spelt.zone)).map_err(|error| error.to_string())
+    };
+    // A log has many rows for each day, but few for each time.
+    let mut days = FxHashMap::<String, _>::default();
+    let mut date_of = |row: &StringRecord| {
+        let [date, time] = [columns.date, columns.time].map(|at| at.map_or("", |at| cell(row, at)));
+        let (date, zone) = match days.get(date) {
+            Some(known) => Result::clone(known),
+            None if date.contains(':') => read(date),
+            None => days.entry(date.to_owned()).or_insert(read(date)).clone(),
+        }?;
         if time.is_empty() {
-            return Ok((spelt.date, spelt.zone));
+            return Ok((date, zone));
         }
         let (time, zone) =
             Time::read(time).ok_or_else(|| DateError::Time(time.into()).to_string())?;
-        Ok((spelt.date.at(time), zone))
+        Ok((date.at(time), zone))
     };
     let mut take = |row: &StringRecord| {
         let (sender, receiver) = (cell(row, columns.sender), cell(row, columns.receiver));

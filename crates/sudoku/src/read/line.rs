@@ -119,7 +119,8 @@ fn has_rounded_puzzle(text: &str) -> bool {
         let digits = field.trim_end_matches('0');
         field.len() == 81 && digits.len() == 15 && !digits.bytes().any(is_blank_mark)
     };
-    fields(text).any(|field| is_scientific(field) || (is_cut(field) && field != text.trim()))
+    (text.contains('+') || text.contains("000000000000000000000000"))
+        && fields(text).any(|field| is_scientific(field) || (is_cut(field) && field != text.trim()))
 }
 
 /// Whether a field is too long for a row, and mostly cells.
@@ -139,16 +140,18 @@ fn puzzle_fields(number: usize, text: &str) -> Vec<Found> {
         // Alone on its line, a 4 x 4 puzzle could be a row of 16, which its neighbours settle.
         long.extend(fields(text).filter(|field| is_small_puzzle(field.bytes())));
     }
-    long.dedup_by(|next, first| next == first && !first.bytes().any(is_blank_mark));
-    let read = |field: &str| {
-        let found = located(number, cells::from_line(field));
-        (is_full(&found) || !field.bytes().any(is_blank_mark), found)
-    };
-    let mut found: Vec<_> = long.into_iter().map(read).collect();
-    if found.iter().any(|(is_solution, _)| !is_solution) {
-        found.retain(|(is_solution, _)| !is_solution);
+    let has_blanks = |field: &&str| field.bytes().any(is_blank_mark);
+    if long.iter().any(has_blanks) {
+        long.retain(has_blanks);
+    } else {
+        long.dedup();
     }
-    found.into_iter().map(|(_, found)| found).collect()
+    // Past 9 x 9 the mark of a blank may be a digit, so only reading tells a solution.
+    let mut found: Vec<_> = long.iter().map(|f| located(number, cells::from_line(f))).collect();
+    if !found.iter().all(is_full) {
+        found.retain(|found| !is_full(found));
+    }
+    found
 }
 
 /// Whether these symbols could be a 4 x 4 puzzle.

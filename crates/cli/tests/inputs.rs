@@ -120,6 +120,13 @@ fn every_input_has_its_right_result() {
             "domain-as.xml" => assert_eq!(case.field("solutions"), json!([6])),
             "v2-weightedsum.xml" => assert_eq!(case.field("solutions"), json!([3])),
             "el-matrix-wide.xml" => assert!(!case.export_with(4).contains("div(")),
+            "queens-12.xml" => assert_eq!(case.field("solutions"), json!([14_200])),
+            "perm10.xml" => {
+                // How far it gets depends on the machine, and its steps are too many to parse.
+                let (status, out, errors) = run_in_a_gigabyte(&case.command);
+                assert_eq!((status, out.lines().count()), (0, 1), "{errors}");
+                assert!(out.ends_with("}\n") && out.contains(r#""status":"#));
+            }
             "wide-domains.xml" => assert_eq!(case.field("status"), json!(["unknown"])),
             "sum100000.xml" => case.fails_with("too long to list its tuples"),
             _ => panic!("{file} has no check"),

@@ -7,7 +7,8 @@ use relsieve_model::ConstraintId;
 use crate::{Branch, Node};
 
 /// One thing that a search has done. Each node is a `Branch`, bar the root, and then either
-/// `Consistent` or `Failure`.
+/// `Consistent` or `Failure`. Along a decomposition, and when `auto` tries a level, a branch may
+/// start from an earlier node with no event between: [`Node::path`] says which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SearchEvent<'a> {
     /// It took this branch, and has not propagated yet.

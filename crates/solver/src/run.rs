@@ -63,8 +63,7 @@ impl<'a> Run<'a, '_> {
 
     /// Searches for up to `limit` solutions, or for all. It leaves the solver at the root closure.
     ///
-    /// With no limit and no [`Run::on_solution`], `btd` and `fast` may count solutions that they
-    /// never reach, so an observer sees fewer than there are.
+    /// With no limit, no listener and no observer, `btd` and `fast` count without listing.
     pub fn solve(self, limit: Option<u64>) -> Result<Outcome, Error> {
         let Self { solver, heuristic, observer, mut listener } = self;
         let status = solver.propagate()?;
@@ -76,8 +75,10 @@ impl<'a> Run<'a, '_> {
             });
         }
         let (model, config, stage) = solver.parts();
-        let (only_counts, is_auto) =
-            (limit.is_none() && listener.is_none(), config.level == Level::auto());
+        let (only_counts, is_auto) = (
+            limit.is_none() && listener.is_none() && observer.is_none(),
+            config.level == Level::auto(),
+        );
         let may_decompose = config.search.restarts() && heuristic.is_none();
         let (mut first, mut values, mut found) = (None, Vec::new(), 0);
         let mut on_solution = |store: &Store| {

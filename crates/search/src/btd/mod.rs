@@ -22,7 +22,7 @@ use relsieve_kernel::{Engine, Store};
 use relsieve_model::VarId;
 
 use crate::tree::OnSolution;
-use crate::{Pause, Tree};
+use crate::{Pause, SearchEvent, Tree};
 use records::Records;
 use walk::{Task, Walk};
 
@@ -125,6 +125,7 @@ impl Walk<'_, '_> {
         first_only: bool,
         on_solution: &mut OnSolution,
     ) -> ControlFlow<Pause, Infallible> {
+        self.tree.tell(SearchEvent::Consistent, &mut self.engine.store)?;
         // The part of each decision on the path.
         let (mut decided_in, mut part) = (Vec::new(), TOP);
         loop {

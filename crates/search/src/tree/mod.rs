@@ -87,6 +87,8 @@ pub struct Tree<'a> {
     /// A ring of the variables of the latest refutations, and how many there have been.
     refuted: [VarId; REFUTED],
     refutations: usize,
+    /// Whether the observer has yet to hear how the latest node ended. It hears that once.
+    is_node_open: bool,
     /// During a heat between two levels.
     ascent: Option<Ascent>,
 }
@@ -110,6 +112,7 @@ impl<'a> Tree<'a> {
             learnt: Learnt::default(),
             refuted: [VarId(0); REFUTED],
             refutations: 0,
+            is_node_open: true,
             ascent: None,
         }
     }
@@ -155,6 +158,7 @@ impl<'a> Tree<'a> {
         loop {
             let decision = match result {
                 Ok(()) if self.is_due(&engine.store, suspend_at_effort) => {
+                    self.tell(SearchEvent::Consistent, &mut engine.store)?;
                     return Break(Pause::Suspended);
                 }
                 Ok(()) => self.expand(engine, nogoods, on_solution)?,
@@ -261,6 +265,7 @@ impl<'a> Tree<'a> {
         };
         heuristic.on_failure(&node, &self.culprits);
         self.schedule.note_failure(self.depth);
+        self.is_node_open = false;
         let event = SearchEvent::Failure(&self.culprits);
         let stops = observer.as_mut().is_some_and(|observer| observer(event, &node).is_break())
             || self.has_failed_enough();
@@ -273,8 +278,13 @@ impl<'a> Tree<'a> {
     }
 
     #[inline(always)]
-    fn tell(&mut self, event: SearchEvent, store: &mut Store) -> ControlFlow<Pause> {
+    pub(crate) fn tell(&mut self, event: SearchEvent, store: &mut Store) -> ControlFlow<Pause> {
         let Some(observer) = &mut self.strategy.observer else { return Continue(()) };
+        let was_open =
+            std::mem::replace(&mut self.is_node_open, matches!(event, SearchEvent::Branch(_)));
+        if event == SearchEvent::Consistent && !was_open {
+            return Continue(());
+        }
         let node = Node { store, path: &self.path, depth: self.depth, is_first: self.is_first };
         observer(event, &node).map_break(|()| Pause::Stopped)
     }

@@ -140,8 +140,8 @@ impl Enforcing {
         task: &impl Task,
         out: &mut dyn Write,
     ) -> anyhow::Result<bool> {
-        // Only XCSP can take long to read, and it never comes in collections.
-        let model = if is_one_of_many && instance.xcsp_path().is_none() {
+        // A thread for each of many puzzles would cost more than reading it.
+        let model = if is_one_of_many && self.timeout.is_none() {
             instance.model().map(Some)
         } else {
             let instance = instance.clone();

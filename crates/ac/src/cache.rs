@@ -118,6 +118,10 @@ impl Cache {
         self.shapes.domain_numbers.resize(var.index() + 1, number as u32);
     }
 
+    pub fn has_tables(&self) -> bool {
+        !self.indexes.is_empty() || !self.matrices.is_empty()
+    }
+
     pub fn index(&mut self, tuples: &Arc<Tuples>, tuning: &Tuning) -> Arc<Index> {
         shared(&mut self.indexes, tuples, || Arc::new(Index::new(tuples.clone(), tuning))).clone()
     }

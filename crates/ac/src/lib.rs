@@ -13,6 +13,7 @@ mod filters;
 mod lowering;
 mod network;
 mod own_tables;
+mod permutations;
 mod posting;
 mod scope;
 mod table;

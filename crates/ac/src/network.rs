@@ -84,6 +84,8 @@ pub struct Built {
     pub tables: Vec<Option<LiveTable>>,
     /// What the constraints got, under `L@N`.
     pub coverage: Option<Coverage>,
+    /// Whether it has tables, which smaller domains would make smaller.
+    pub has_tables: bool,
     /// Whether more [`Options::search_effort`] could buy a constraint a better propagator.
     pub is_thrifty: bool,
 }
@@ -236,6 +238,7 @@ impl<'a> Network<'a> {
             amendments: self.amendments,
             tables: self.tables,
             coverage: self.options.fitting.map(|_| coverage),
+            has_tables: self.cache.has_tables(),
             is_thrifty: self.cache.has_saved_a_diagram,
         }
     }

@@ -59,10 +59,19 @@ impl Poster<'_> {
     fn list(&mut self, rule: &Rule, scope: &Scope) -> Result<Option<Segment>, BuildError> {
         let sizes: Vec<usize> =
             scope.open_columns().map(|column| scope.domains[column].len()).collect();
-        if let Some(tuples) = scope.plain_rows(rule).filter(|tuples| !tuples.has_stars()) {
+        let listed = match rule {
+            Rule::AllDifferent { except } if except.is_empty() => {
+                scope.permutations(self.builder.tuning())
+            }
+            _ => scope
+                .plain_rows(rule)
+                .filter(|rows| !rows.has_stars())
+                .map(|rows| rows.distinct().unwrap_or(rows)),
+        };
+        if let Some(tuples) = listed {
             self.builder.meter().spend(tuples.len() * sizes.len())?;
             let fits = self.builder.reserve(Index::bytes(&sizes, tuples.len()));
-            return Ok(fits.then(|| Segment::plain(scope, tuples.distinct().unwrap_or(tuples))));
+            return Ok(fits.then(|| Segment::plain(scope, tuples)));
         }
         let limits = Limits::exact(self.builder.free_bytes());
         let Some(diagram) = Diagram::compile(rule, scope, limits, self.builder.meter())? else {

@@ -11,6 +11,7 @@ use crate::Scope;
 #[derive(Clone, Debug)]
 pub struct Tuples {
     sizes: Vec<usize>,
+    /// Whether each column has a star. It is empty while none has.
     starred: Vec<bool>,
     cells: Vec<u32>,
     len: usize,
@@ -43,13 +44,18 @@ impl Table {
 impl Tuples {
     /// No rows yet, over columns with these numbers of values.
     pub fn new(sizes: Vec<usize>) -> Self {
-        Self { starred: vec![false; sizes.len()], sizes, cells: Vec::new(), len: 0 }
+        Self { starred: Vec::new(), sizes, cells: Vec::new(), len: 0 }
     }
 
     /// No rows yet, with room for this many, over the variables of an engine under construction.
     pub fn over(store: &Store, vars: &[VarId], rows: usize) -> Self {
         let sizes = vars.iter().map(|&var| store.size(var)).collect();
         Self { cells: Vec::with_capacity(rows * vars.len()), ..Self::new(sizes) }
+    }
+
+    /// Makes room for this many more rows.
+    pub(crate) fn reserve(&mut self, rows: usize) {
+        self.cells.reserve(rows * self.arity());
     }
 
     /// Adds a row without stars.
@@ -94,6 +100,12 @@ impl Tuples {
         self.cells[row * self.arity() + column] as usize
     }
 
+    /// The cells of one column, in order.
+    #[inline]
+    pub fn column(&self, column: usize) -> impl Iterator<Item = u32> {
+        self.cells.chunks_exact(self.arity()).map(move |row| row[column])
+    }
+
     /// The rows, in order.
     #[inline]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
@@ -101,11 +113,11 @@ impl Tuples {
     }
 
     pub(crate) fn is_starred(&self, column: usize) -> bool {
-        self.starred[column]
+        self.starred.get(column) == Some(&true)
     }
 
     pub(crate) fn has_stars(&self) -> bool {
-        self.starred.contains(&true)
+        !self.starred.is_empty()
     }
 
     /// The rows without repeats, or `None` if they plainly have none.
@@ -151,8 +163,11 @@ impl Scope {
                 cells[column] = index as u32;
             }
             tuples.push(open.iter().map(|&column| cells[column]));
-            for (starred, &column) in tuples.starred.iter_mut().zip(&open) {
-                *starred |= cells[column] == stars[column];
+            for (at, _) in
+                open.iter().enumerate().filter(|&(_, &column)| cells[column] == stars[column])
+            {
+                tuples.starred.resize(open.len(), false);
+                tuples.starred[at] = true;
             }
         }
         tuples

@@ -7,8 +7,21 @@ use relsieve_model::{ConstraintId, VarId};
 /// The distinct variables of each constraint, sorted, and the constraints of each variable.
 /// A constraint that `L@N` leaves out has none.
 pub struct Scopes {
-    vars: Vec<Vec<VarId>>,
-    holders: Vec<Vec<ConstraintId>>,
+    vars: Lists<VarId>,
+    holders: Lists<ConstraintId>,
+}
+
+/// Many short lists in one allocation.
+struct Lists<T> {
+    items: Vec<T>,
+    starts: Vec<usize>,
+}
+
+impl<T> Lists<T> {
+    #[inline]
+    fn get(&self, list: usize) -> &[T] {
+        &self.items[self.starts[list]..self.starts[list + 1]]
+    }
 }
 
 impl Scopes {
@@ -23,32 +36,43 @@ impl Scopes {
     }
 
     fn new(network: &Network, counts: impl Fn(VarId) -> bool) -> Self {
-        let mut holders = vec![Vec::new(); network.builder.store().variables().len()];
-        let vars = network.constraint_ids().map(|id| {
+        let (mut vars, mut own) = (Lists { items: Vec::new(), starts: vec![0] }, Vec::new());
+        let mut starts = vec![0; network.builder.store().variables().len() + 1];
+        for id in network.constraint_ids() {
             let scope = if network.fits(id) { &network.constraint(id).scope[..] } else { &[] };
-            let mut vars: Vec<_> = scope.iter().copied().filter(|&var| counts(var)).collect();
-            vars.sort_unstable();
-            vars.dedup();
-            vars.iter().for_each(|var| holders[var.index()].push(id));
-            vars
-        });
-        Self { vars: vars.collect(), holders }
+            own.extend(scope.iter().copied().filter(|&var| counts(var)));
+            own.sort_unstable();
+            own.dedup();
+            own.iter().for_each(|var: &VarId| starts[var.index()] += 1);
+            vars.items.append(&mut own);
+            vars.starts.push(vars.items.len());
+        }
+        // Each list is filled from its end, which leaves its start behind.
+        (1..starts.len()).for_each(|var| starts[var] += starts[var - 1]);
+        let mut items = vec![ConstraintId(0); vars.items.len()];
+        for id in (0..network.constraint_ids().len()).rev() {
+            for var in vars.get(id) {
+                starts[var.index()] -= 1;
+                items[starts[var.index()]] = ConstraintId(id as u32);
+            }
+        }
+        Self { vars, holders: Lists { items, starts } }
     }
 
     /// Every constraint.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = ConstraintId> + use<> {
-        (0..self.vars.len() as u32).map(ConstraintId)
+        (0..self.vars.starts.len() as u32 - 1).map(ConstraintId)
     }
 
     /// The variables of a constraint.
     #[inline]
     pub fn of(&self, id: ConstraintId) -> &[VarId] {
-        &self.vars[id.index()]
+        self.vars.get(id.index())
     }
 
     /// The constraints on a variable, in order.
     pub fn holders(&self, var: VarId) -> &[ConstraintId] {
-        &self.holders[var.index()]
+        self.holders.get(var.index())
     }
 
     /// Whether a constraint holds a variable.
@@ -80,16 +104,17 @@ impl DualGraph {
 
     /// Joins the constraints that share at least `least` variables, which is 1 or 2.
     pub fn new(network: &mut Network, scopes: &Scopes, least: usize) -> Result<Self, BuildError> {
-        let (mut lists, mut shared) = (Vec::new(), vec![0; scopes.vars.len()]);
+        let (mut lists, mut shared) = (Vec::new(), vec![0; scopes.ids().len()]);
+        let mut neighbours = Vec::new();
         for id in scopes.ids() {
             // A pair that shares two variables is found through the less busy one.
             let busiest =
-                scopes.of(id).iter().copied().max_by_key(|var| scopes.holders[var.index()].len());
+                scopes.of(id).iter().copied().max_by_key(|&var| scopes.holders(var).len());
             let skipped = busiest.filter(|_| least > 1);
-            let mut neighbours = Vec::new();
-            for var in scopes.of(id).iter().filter(|&&var| Some(var) != skipped) {
-                network.builder.meter().spend(scopes.holders[var.index()].len())?;
-                for &other in &scopes.holders[var.index()] {
+            neighbours.clear();
+            for &var in scopes.of(id).iter().filter(|&&var| Some(var) != skipped) {
+                network.builder.meter().spend(scopes.holders(var).len())?;
+                for &other in scopes.holders(var) {
                     shared[other.index()] += 1;
                     neighbours.extend((shared[other.index()] == 1).then_some(other));
                 }
@@ -100,11 +125,10 @@ impl DualGraph {
                     && (count >= least || skipped.is_some_and(|var| scopes.holds(other, var)))
             });
             neighbours.sort_unstable();
-            neighbours.shrink_to_fit();
             if !network.builder.reserve(size_of_val(&neighbours[..])) {
                 return Err(BuildError::Combinations);
             }
-            lists.push(neighbours);
+            lists.push(neighbours.clone());
         }
         Ok(Self(lists))
     }

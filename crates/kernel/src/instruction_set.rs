@@ -159,4 +159,4 @@ instruction_set!(Baseline);
 instruction_set!(Avx2: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
 #[cfg(target_arch = "x86_64")]
 instruction_set!(Avx512:
-    "avx512f" "avx512vl" "avx512bw" "avx512dq" "avx512vpopcntdq" "bmi1" "bmi2" "lzcnt" "popcnt");
+    "avx512f" "avx512vl" "avx512bw" "avx512dq" "avx512vpopcntdq" "avx512bitalg" "bmi1" "bmi2" "lzcnt" "popcnt");

@@ -123,6 +123,23 @@ impl Store {
         self.chunks(rows).iter().flat_map(|chunk| chunk.rows())
     }
 
+    /// Calls `visit` on each of those, which is quicker than iterating.
+    #[inline(always)]
+    pub fn for_each_live_row(&self, rows: RowsId, mut visit: impl FnMut(usize)) {
+        let chunks = self.chunks(rows);
+        if chunks.len() == self.row_count(rows) {
+            for chunk in chunks {
+                visit(chunk.first());
+            }
+        } else {
+            for &Chunk { bits, at } in chunks {
+                for bit in bits::Ones(bits) {
+                    visit(at * 64 + bit);
+                }
+            }
+        }
+    }
+
     /// How many rows of a table are live.
     #[inline(always)]
     pub fn row_count(&self, rows: RowsId) -> usize {

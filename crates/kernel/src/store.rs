@@ -53,6 +53,8 @@ pub struct Store {
     universes: Vec<Domain>,
     /// The variable of each word of the model's domains.
     owners: Vec<VarId>,
+    /// Those words as of the last [`Store::take_changed`].
+    reported: Vec<u64>,
 }
 
 impl Store {
@@ -355,12 +357,30 @@ impl Store {
     }
 
     /// Appends the model's variables whose domain may differ from the last call, with repeats.
-    /// Returns false, for "any of them", while the state is so small that it keeps no log.
+    /// Returns false, for "any of them", where it cannot tell.
+    #[inline(always)]
     pub fn take_changed(&mut self, changed: &mut Vec<VarId>) -> bool {
-        let written = self.memory.take_written();
-        written
-            .map(|words| changed.extend(words.filter_map(|word| self.owners.get(word))))
-            .is_some()
+        if let Some(written) = self.memory.take_written() {
+            changed.extend(written.filter_map(|word| self.owners.get(word)));
+            return true;
+        }
+        // A small state keeps no log, but is quick to compare with a copy.
+        let words = &self.memory.words()[..self.owners.len()];
+        let has_copy = self.reported.len() == words.len();
+        self.reported.resize(words.len(), 0);
+        for ((now, before), owners) in
+            words.chunks(64).zip(self.reported.chunks(64)).zip(self.owners.chunks(64))
+        {
+            let mut differing = 0;
+            for (at, (now, before)) in now.iter().zip(before).enumerate() {
+                differing |= u64::from(now != before) << at;
+            }
+            for at in bits::Ones(differing) {
+                changed.push(owners[at]);
+            }
+        }
+        self.reported.copy_from_slice(words);
+        has_copy
     }
 }
 

@@ -78,10 +78,18 @@ thresholds! {
     /// The rows of one table in the chain of a larger diagram, where its layers allow so few.
     segment_rows = 128, tested to 16;
 
+    /// An allDifferent on at most this many values keeps all its domains in one vector.
+    small_all_different_values = 16, tested to 3;
+    /// An allDifferent with more tuples is counted by its diagram before it is listed.
+    most_permutations = 1 << 16, tested to 8;
+    /// A semijoin reads every live row, so past this many, masks and searches are quicker.
+    most_semijoin_rows = 512, tested to 30;
     /// A component of this many constraints or more that M covers is one combination.
     large_component = 10, tested to 6;
     /// Dropping a redundant pair takes a walk, so past this many pairs a constraint all are kept.
     most_pairs_a_constraint = 128, tested to 2;
+    /// Below this many, only a long search repays looking for them.
+    fewest_pairs_a_constraint = 3, tested to 1;
     /// The join of a pair is one table if it has at most this many rows for each row of the two.
     pair_join_growth = 3, tested to 2;
     /// The effort of writing out one row of a join.

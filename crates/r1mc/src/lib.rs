@@ -5,7 +5,9 @@ mod maxrpwc;
 mod values;
 
 use relsieve_ac::Network;
-use relsieve_join::{Combinations, Filtering, Method, Scopes, Tables, post_support_search};
+use relsieve_join::{
+    Combinations, Filtering, Method, Scopes, Tables, post_semijoins, post_support_search,
+};
 use relsieve_kernel::BuildError;
 use relsieve_model::ConstraintId;
 
@@ -21,8 +23,7 @@ pub fn install(network: &mut Network, m: usize, method: Method) -> Result<(), Bu
     if method == Method::Adaptive && !tables.has_posted() && !network.options().is_intermittent {
         joined::post(network, &scopes, &tables, &mut combinations)?;
     }
-    post(network, tables, combinations, method);
-    Ok(())
+    post(network, tables, combinations, method)
 }
 
 /// Adds R(1,m)C on just these sets of constraints: each value of a variable of one must extend to
@@ -33,11 +34,20 @@ pub fn filter_values(
 ) -> Result<(), BuildError> {
     let combinations = Combinations::chosen(network, sets)?;
     let tables = Tables::of(network, &combinations)?;
-    post(network, tables, combinations, Method::Adaptive);
-    Ok(())
+    post(network, tables, combinations, Method::Adaptive)
 }
 
-fn post(network: &mut Network, mut tables: Tables, combinations: Combinations, method: Method) {
+fn post(
+    network: &mut Network,
+    mut tables: Tables,
+    mut combinations: Combinations,
+    method: Method,
+) -> Result<(), BuildError> {
+    if method == Method::Adaptive {
+        let most_rows = network.builder.tuning().most_semijoin_rows;
+        post_semijoins(network, &mut tables, &mut combinations, Filtering::Domains, most_rows)?;
+    }
     let supports = ValueSupports::new(network.builder.store());
     post_support_search(network, &mut tables, combinations, method, supports);
+    Ok(())
 }

@@ -57,25 +57,32 @@ impl Subscopes {
     }
 }
 
-/// Posts every member, and takes the combinations that need no search off the list.
+/// Where it pays, posts every member and takes the combinations that need no search off the list.
 pub fn post(
     network: &mut Network,
     scopes: &Scopes,
     tables: &mut Tables,
     combinations: &mut Combinations,
 ) -> Result<(), BuildError> {
+    let (most, ids) = (most_joined_rows(network, combinations), tables.ids());
+    let rows: usize = ids.iter().map(|&id| tables[id].index.tuples().len()).sum();
+    // Until search has proved long, semijoins serve small tables as well, with less set-up.
+    if most.is_none() && rows <= network.builder.tuning().most_semijoin_rows * ids.len() {
+        return Ok(());
+    }
     // A table with columns of its own no longer shares its rows with others.
     let copy = |&id: &ConstraintId| {
         Index::bytes(tables[id].index.tuples().sizes(), tables[id].index.tuples().len())
     };
-    if tables.has_posted()
-        || tables.ids().iter().map(copy).sum::<usize>() > network.builder.spare_bytes() / 2
+    if network.options().explainable
+        || network.options().is_intermittent
+        || tables.has_posted()
+        || ids.iter().map(copy).sum::<usize>() > network.builder.spare_bytes() / 2
     {
         return Ok(());
     }
     let mut join = JoinSearch::new(tables.clone(), network.builder.store().variables().len());
     let (mut subscopes, mut joins, mut encoded) = (Subscopes::default(), Vec::new(), Vec::new());
-    let most = most_joined_rows(network, combinations);
     for ids in combinations.iter().map(|combination| combination.members) {
         network.builder.meter().spend(64 * ids.len())?;
         encoded.push(if ids.len() == 2 {
@@ -111,7 +118,7 @@ pub fn post(
     }
     let searched: IndexSet<_, FxBuildHasher> =
         combinations.iter().flat_map(|c| c.members).copied().collect();
-    for id in tables.ids() {
+    for id in ids {
         let table = tables
             .table(id)
             .widened(network.builder.store(), &columns.remove(&id).unwrap_or_default());

@@ -4,6 +4,7 @@ mod clusters;
 mod dual;
 mod encoding;
 mod minimal_graph;
+mod neighbourhoods;
 mod tuples;
 
 use relsieve_ac::Network;
@@ -13,6 +14,7 @@ use relsieve_model::ConstraintId;
 
 pub use clusters::{install_cluster, install_projected};
 pub use dual::{Dual, install_dual};
+use minimal_graph::drop_redundant_pairs;
 use tuples::Filtered;
 
 /// Adds R(*,m)C to a network.
@@ -30,8 +32,7 @@ pub fn filter_tuples(
 ) -> Result<(), BuildError> {
     let combinations = Combinations::chosen(network, sets)?;
     let mut tables = Tables::of(network, &combinations)?;
-    tuples::post(network, &mut tables, combinations, Method::Adaptive, Filtered::All);
-    Ok(())
+    tuples::post(network, &mut tables, combinations, Method::Adaptive, Filtered::All)
 }
 
 /// Adds wR(*,m)C to a network: R(*,m)C on the combinations of a minimal dual graph.
@@ -50,17 +51,15 @@ pub fn install_weak(network: &mut Network, m: usize) -> Result<(), BuildError> {
 /// Adds relational neighbourhood inverse consistency (Woodward et al., 2011) to a network.
 pub fn install_rnic(network: &mut Network) -> Result<(), BuildError> {
     // A constraint that is a neighbour only through a fixed variable still counts.
-    let scopes = Scopes::posted(network);
-    let graph = DualGraph::new(network, &scopes, 1)?;
-    let mut neighbourhoods = Combinations::default();
-    neighbourhoods.add_neighbourhoods(network, &scopes, &graph)?;
-    let mut tables = Tables::of(network, &neighbourhoods)?;
-    tables.post_all(network, &neighbourhoods);
-    // RNIC implies pairwise consistency, which is far cheaper and prunes its searches.
-    let pairs = Combinations::up_to(network, &Scopes::open(network), 2, Filtering::Relations)?;
-    tuples::post(network, &mut tables, pairs, Method::Adaptive, Filtered::All);
-    tuples::post(network, &mut tables, neighbourhoods, Method::Adaptive, Filtered::First);
-    Ok(())
+    let (graph, open) = (DualGraph::of(network)?, Scopes::open(network));
+    // RNIC implies pairwise consistency, which is far cheaper and covers much of it.
+    let mut pairs = Combinations::up_to(network, &open, 2, Filtering::Relations)?;
+    drop_redundant_pairs(network, &open, &mut pairs)?;
+    let mut tables = Tables::of(network, &pairs)?;
+    tuples::post(network, &mut tables, pairs, Method::Adaptive, Filtered::All)?;
+    let cores = neighbourhoods::cores(network, &graph, &open)?;
+    let mut tables = Tables::of(network, &cores)?;
+    tuples::post(network, &mut tables, cores, Method::Adaptive, Filtered::First)
 }
 
 /// Hidden variables link all tables that share a subscope, so they need a level that has every pair.
@@ -71,12 +70,9 @@ fn post_with_every_pair(
     method: Method,
 ) -> Result<(), BuildError> {
     let mut tables = Tables::of(network, &combinations)?;
-    if method == Method::Adaptive && !network.options().explainable {
-        minimal_graph::drop_redundant_pairs(network, scopes, &mut combinations)?;
-        if !network.options().is_intermittent {
-            encoding::post(network, scopes, &mut tables, &mut combinations)?;
-        }
+    if method == Method::Adaptive {
+        drop_redundant_pairs(network, scopes, &mut combinations)?;
+        encoding::post(network, scopes, &mut tables, &mut combinations)?;
     }
-    tuples::post(network, &mut tables, combinations, method, Filtered::All);
-    Ok(())
+    tuples::post(network, &mut tables, combinations, method, Filtered::All)
 }

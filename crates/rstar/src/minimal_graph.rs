@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use relsieve_ac::Network;
 use relsieve_join::{Combination, Combinations, DualGraph, Filtering, Overlap, Scopes};
-use relsieve_kernel::BuildError;
+use relsieve_kernel::{BuildError, Tuning};
 use relsieve_model::ConstraintId;
 
 /// Takes overlapping pairs by falling number of shared variables, ties in order of posting,
@@ -39,7 +39,13 @@ pub fn drop_redundant_pairs(
     combinations: &mut Combinations,
 ) -> Result<(), BuildError> {
     let pairs: Vec<_> = combinations.iter().filter_map(|c| c.members.try_into().ok()).collect();
-    if pairs.len() <= network.builder.tuning().most_pairs_a_constraint * scopes.ids().len() {
+    let Tuning { fewest_pairs_a_constraint, most_pairs_a_constraint, .. } =
+        *network.builder.tuning();
+    let fewest =
+        if network.options().search_effort.is_some() { 0 } else { fewest_pairs_a_constraint };
+    let worthwhile = fewest * scopes.ids().len()..=most_pairs_a_constraint * scopes.ids().len();
+    // An explanation is shortest with every pair at hand.
+    if worthwhile.contains(&pairs.len()) && !network.options().explainable {
         let graph = dual_graph(network, scopes, pairs)?;
         let is_needed =
             |c: Combination| c.members.len() > 2 || graph.joins(c.members[0], c.members[1]);

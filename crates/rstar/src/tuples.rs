@@ -2,9 +2,10 @@
 
 use relsieve_ac::Network;
 use relsieve_join::{
-    Combinations, Filtering, JoinSearch, Marks, Method, Next, Supports, Tables, post_support_search,
+    Combinations, Filtering, JoinSearch, Marks, Method, Next, Supports, Tables, post_semijoins,
+    post_support_search,
 };
-use relsieve_kernel::{Chunk, Halt, Store};
+use relsieve_kernel::{BuildError, Chunk, Halt, Store};
 
 /// Which members of a combination lose tuples.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,13 +18,17 @@ pub enum Filtered {
 pub fn post(
     network: &mut Network,
     tables: &mut Tables,
-    combinations: Combinations,
+    mut combinations: Combinations,
     method: Method,
     filtered: Filtered,
-) {
+) -> Result<(), BuildError> {
+    if method == Method::Adaptive && filtered == Filtered::All {
+        post_semijoins(network, tables, &mut combinations, Filtering::Relations, usize::MAX)?;
+    }
     let by_blocks = method != Method::PerItem;
     let supports = TupleSupports { filtered, by_blocks, members: 0, marks: Marks::default() };
     post_support_search(network, tables, combinations, method, supports);
+    Ok(())
 }
 
 struct TupleSupports {

@@ -10,6 +10,7 @@ use relsieve_ac::{Amendments, Built, Coverage, LiveTable, Network, OwnTables};
 use relsieve_kernel::{BuildError, Builder, Engine, Handle, Meter, Store};
 use relsieve_model::{Constraint, ConstraintId, Domain, Model, Polarity, Relation, Rule, VarId};
 use relsieve_search::{Nogoods, Singleton};
+use rustc_hash::FxHashMap;
 
 use crate::Config;
 use crate::plan::Plan;
@@ -29,6 +30,7 @@ pub struct Stage {
     pub free_bytes: usize,
     /// What building it took.
     pub set_up_effort: u64,
+    has_tables: bool,
     amendments: Amendments,
     /// How many constraints there were before its level added any.
     inherited: usize,
@@ -72,7 +74,7 @@ impl Stage {
             let added = self.own_tables.iter().flat_map(|own| own.added(store));
             added.for_each(|(constraint, origin)| amendments.add(constraint, origin));
         }
-        let mut domains: Vec<_> = store.variables().map(|var| present_domain(store, var)).collect();
+        let mut domains = present_domains(store);
         // What a constraint outside `L@N` gets depends on its domains, and must never change.
         let fits = plan.options.fitting.iter().flat_map(|fits| fits.iter());
         for (constraint, _) in model.constraints().iter().zip(fits).filter(|(_, fits)| !**fits) {
@@ -153,7 +155,8 @@ impl Stage {
         let nogoods = config.search.restarts().then(|| Nogoods::post(&mut network.builder));
         let own_tables = network.own_tables.take();
         let free_bytes = network.builder.free_bytes();
-        let Built { engine, amendments, tables, coverage, is_thrifty } = network.finish();
+        let Built { engine, amendments, tables, coverage, has_tables, is_thrifty } =
+            network.finish();
         let (set_up_effort, own_probings) =
             (engine.store.meter.effort() - before, engine.probings.len());
         Ok(Some(Self {
@@ -163,6 +166,7 @@ impl Stage {
             tables,
             own_tables,
             coverage,
+            has_tables,
             is_thrifty,
             free_bytes,
             set_up_effort,
@@ -183,12 +187,25 @@ impl Stage {
         self.amendments.get(model.constraints(), id)
     }
 
-    /// Whether a third of the values are gone, so that a new stage would be faster.
+    /// Whether a third of the values are gone, so that a new stage would have smaller tables.
     pub fn has_shrunk(&self) -> bool {
         let store = &self.engine.store;
         let left: usize = store.variables().map(|var| store.size(var)).sum();
-        3 * left <= 2 * store.universes().iter().map(Domain::len).sum::<usize>()
+        self.has_tables && 3 * left <= 2 * store.universes().iter().map(Domain::len).sum::<usize>()
     }
+}
+
+/// [`present_domain`] for each variable. Small ones that are equal share their values.
+fn present_domains(store: &Store) -> Vec<Domain> {
+    let mut known = FxHashMap::default();
+    let domain = |var| match *store.domain(var) {
+        [word] => {
+            let key = (store.universe(var).values().as_ptr(), word);
+            known.entry(key).or_insert_with(|| present_domain(store, var)).clone()
+        }
+        _ => present_domain(store, var),
+    };
+    store.variables().map(domain).collect()
 }
 
 /// The values that a variable has left.

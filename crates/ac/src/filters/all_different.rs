@@ -8,32 +8,11 @@ use relsieve_kernel::bits::{self, Words};
 use relsieve_kernel::{Builder, Halt, Priority, Progress, Revision, Store};
 use relsieve_model::{ConstraintId, VarId};
 
+use super::backoff::Backoff;
 use super::value_sets::{Member, Places, Union};
-use super::{Filter, Term, elimination};
+use super::{Filter, Term, elimination, small_all_different};
 
 const NONE: usize = usize::MAX;
-
-/// Skips ever more matchings while they find nothing that elimination has not.
-#[derive(Default)]
-struct Backoff {
-    fruitless: u32,
-    skips_left: u32,
-}
-
-impl Backoff {
-    /// This many fruitless matchings in a row add one skip between two.
-    const PATIENCE: u32 = 2;
-    const MOST_SKIPS: u32 = 64;
-
-    fn skips(&mut self) -> bool {
-        self.skips_left.checked_sub(1).map(|left| self.skips_left = left).is_some()
-    }
-
-    fn note(&mut self, was_fruitful: bool) {
-        self.fruitless = if was_fruitful { 0 } else { self.fruitless.saturating_add(1) };
-        self.skips_left = Self::MOST_SKIPS.min(self.fruitless / Self::PATIENCE);
-    }
-}
 
 struct AllDifferent<W> {
     vars: Vec<Member>,
@@ -66,14 +45,20 @@ pub fn post(
         Places::Shifted(first) if union.words() == 1 => Some(first),
         _ => None,
     };
-    elimination::post(builder, terms, except, members.iter().map(shift).collect(), blame);
+    let (shifts, backoff) =
+        (members.iter().map(shift).collect(), is_adaptive.then(Backoff::default));
+    let most_small = builder.tuning().small_all_different_values.min(small_all_different::LANES);
+    if union.len().max(terms.len()) <= most_small && except.is_empty() {
+        return small_all_different::post(builder, members, shifts, backoff, blame);
+    }
+    elimination::post(builder, terms, except, shifts, blame);
     let post = match union.words() {
         ..=1 => post_matching::<[u64; 1]>,
         2 => post_matching::<[u64; 2]>,
         3..=4 => post_matching::<[u64; 4]>,
         _ => post_matching::<Vec<u64>>,
     };
-    post(builder, members, &union, except, is_adaptive.then(Backoff::default), blame);
+    post(builder, members, &union, except, backoff, blame);
 }
 
 fn post_matching<W: Words>(

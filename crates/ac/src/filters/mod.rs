@@ -4,6 +4,7 @@
 //! it. Where its comment calls it exact, that is on distinct variables.
 
 pub mod all_different;
+mod backoff;
 mod cardinality;
 pub mod channel;
 mod circuit;
@@ -21,6 +22,7 @@ mod n_values;
 mod no_overlap;
 mod precedence;
 mod regular;
+mod small_all_different;
 mod term;
 mod value_sets;
 

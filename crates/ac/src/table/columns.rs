@@ -6,6 +6,9 @@ use relsieve_kernel::bits::{self, Words};
 use relsieve_kernel::{DomainWord, Halt, SmallDomain, Store};
 use relsieve_model::{ConstraintId, VarId};
 
+use smallvec::SmallVec;
+
+use super::aligned::Aligned;
 use super::index::{Field, Index};
 
 /// One word of a domain, and the bit of the vector where it goes.
@@ -47,11 +50,13 @@ fn word_of(bit: usize, vector: &[u64]) -> usize {
 }
 
 pub struct Columns {
-    pieces: Vec<Piece>,
+    pieces: SmallVec<[Piece; 10]>,
     pub list: Vec<Column>,
     pub starred: bool,
     pub index: Arc<Index>,
-    pub blame: Vec<ConstraintId>,
+    /// Those of the index, a pointer nearer.
+    pub packed_rows: Aligned,
+    pub blame: SmallVec<[ConstraintId; 4]>,
 }
 
 impl Columns {
@@ -66,7 +71,14 @@ impl Columns {
             (0..field.size.div_ceil(64)).map(piece)
         });
         let starred = index.tuples.has_stars();
-        Self { pieces: pieces.collect(), list, starred, index, blame: blame.to_vec() }
+        Self {
+            pieces: pieces.collect(),
+            list,
+            starred,
+            packed_rows: index.packed_rows().clone(),
+            index,
+            blame: blame.into(),
+        }
     }
 
     /// The values that are left, and the stars.

@@ -154,7 +154,8 @@ impl<W: Words> CompactTable<W> {
             }
             return supported;
         }
-        let packed = |row: usize| &index.packed_rows[row * left.len()..][..left.len()];
+        let packed_rows = &*self.columns.packed_rows;
+        let packed = |row: usize| &packed_rows[row * left.len()..][..left.len()];
         store.meter.count(store.row_count(self.rows) * left.len() / 4);
         if is_short::<W>(left) {
             store.retain_rows(
@@ -191,7 +192,7 @@ impl<W: Words> CompactTable<W> {
             let row = chunk.at * 64
                 + (chunk.bits.rotate_right(skip).trailing_zeros() + skip) as usize % 64;
             if W::IS_ARRAY {
-                bits::unite(marks, &index.packed_rows[row * left.len()..][..left.len()]);
+                bits::unite(marks, &self.columns.packed_rows[row * left.len()..][..left.len()]);
             } else {
                 index.bits_of(row).for_each(|bit| bits::insert(marks, bit));
             }

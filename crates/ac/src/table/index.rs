@@ -4,11 +4,13 @@
 //! row's values; a value's *mask* is the set of rows that hold it. A star is one more value of its
 //! column, which is never deleted.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use relsieve_kernel::{Chunk, Tuning, bits};
+use relsieve_kernel::{Chunk, Halt, RowsId, Store, Tuning, bits};
+use relsieve_model::VarId;
 
-use super::planes;
+use super::aligned::Aligned;
 use crate::Tuples;
 
 /// Rows are packed only if that takes at most this many words for each of their cells.
@@ -29,20 +31,22 @@ pub struct Index {
     pub(crate) width: usize,
     /// The column of each bit.
     pub(crate) columns: Vec<u32>,
-    /// The vector of the stars.
+    /// The vector of the stars, which is empty if there is none.
     pub(crate) stars: Vec<u64>,
-    /// Empty where they would outweigh the cells.
-    pub(crate) packed_rows: Vec<u64>,
-    /// The packed rows again, as planes, if the table is so small that it needs no state.
-    pub(crate) planes: Vec<u64>,
+    /// Whether rows are packed, which they are not where that would outweigh their cells.
+    pub(crate) is_packed: bool,
     pub(crate) has_masks: bool,
+    /// These three are built on first use, since most tables need only some of them.
+    packed_rows: OnceLock<Aligned>,
     masks: OnceLock<Vec<u64>>,
+    pub(crate) planes: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Index {
     /// The index of some rows. [`Network::index`](crate::Network::index) shares one instead.
     pub fn new(tuples: Arc<Tuples>, tuning: &Tuning) -> Self {
-        let (mut fields, mut columns) = (Vec::with_capacity(tuples.arity()), Vec::new());
+        let mut fields = Vec::with_capacity(tuples.arity());
+        let mut columns = Vec::with_capacity(tuples.sizes().iter().sum::<usize>() + 64);
         for (column, &size) in tuples.sizes().iter().enumerate() {
             let (end, len) = (columns.len(), size + usize::from(tuples.is_starred(column)));
             let first = if end % 64 + len > 64 { end.next_multiple_of(64) } else { end };
@@ -51,40 +55,77 @@ impl Index {
             fields.push(Field { first, size });
         }
         let words = columns.len().div_ceil(64);
-        let is_packed = words <= tuning.widest_packed_row && words <= WORDS_A_CELL * tuples.arity();
+        let is_packed = words <= tuning.widest_packed_row.min(WORDS_A_CELL * tuples.arity());
         let width = if is_packed { words.next_power_of_two() } else { words };
-        let mut stars = vec![0; width];
+        let mut stars = vec![0; if tuples.has_stars() { width } else { 0 }];
         for (_, field) in fields.iter().enumerate().filter(|field| tuples.is_starred(field.0)) {
             bits::insert(&mut stars, field.first + field.size);
         }
-        let mut packed_rows = vec![0; if is_packed { width * tuples.len() } else { 0 }];
-        for (packed, row) in packed_rows.chunks_exact_mut(width).zip(tuples.rows()) {
-            let places = fields.iter().zip(row).map(|(field, &cell)| field.first + cell as usize);
-            match packed {
-                [word] => *word = places.fold(0, |word, place| word | 1 << place),
-                _ => places.for_each(|place| bits::insert(packed, place)),
-            }
-        }
-        let mut planes = Vec::new();
-        if width <= planes::WIDEST
-            && (1..=tuning.stateless_table_words).contains(&packed_rows.len())
-        {
-            planes.resize(width * planes::padded(tuples.len()), 0);
-            let rows = Vec::from_iter(0..tuples.len() as u32);
-            planes::lay_out(&mut planes, &rows, |row, at| packed_rows[row * width + at]);
-        }
         let has_masks = columns.len() <= tuning.most_values_for_masks * tuples.arity();
+        let (packed_rows, masks, planes) = Default::default();
         Self {
             tuples,
             fields,
             width,
             columns,
             stars,
-            packed_rows,
-            planes,
+            is_packed,
             has_masks,
-            masks: OnceLock::new(),
+            packed_rows,
+            masks,
+            planes,
         }
+    }
+
+    /// The packed rows, end to end, if it has them.
+    #[inline(always)]
+    pub(crate) fn packed_rows(&self) -> &Aligned {
+        self.packed_rows.get_or_init(|| {
+            let len = if self.is_packed { self.width * self.tuples.len() } else { 0 };
+            Aligned::new(len, |words| {
+                for (words, row) in
+                    words.chunks_exact_mut(self.width.max(1)).zip(self.tuples.rows())
+                {
+                    match words {
+                        [word] => *word = self.bits_in(row).fold(0, |word, bit| word | 1 << bit),
+                        _ => self.bits_in(row).for_each(|bit| bits::insert(words, bit)),
+                    }
+                }
+            })
+        })
+    }
+
+    /// Deletes the values of `vars`, its first columns, that no live row that passes the test
+    /// holds. The rows must have no stars.
+    #[inline(always)]
+    pub fn keep_values_of(
+        &self,
+        store: &mut Store,
+        vars: &[VarId],
+        rows: RowsId,
+        held: &mut Vec<u64>,
+        mut passes: impl FnMut(usize) -> bool,
+    ) -> Result<(), Halt> {
+        held.clear();
+        held.resize(self.width, 0);
+        store.meter.count(store.row_count(rows));
+        if self.packed_width() == Some(1) {
+            let (packed, mut word) = (&self.packed_rows()[..], 0);
+            store.for_each_live_row(
+                rows,
+                #[inline(always)]
+                |row| word |= packed[row] & u64::from(passes(row)).wrapping_neg(),
+            );
+            held[0] = word;
+        } else {
+            for row in store.live_rows(rows).filter(|&row| passes(row)) {
+                self.bits_of(row).for_each(|bit| bits::insert(held, bit));
+            }
+        }
+        for (&var, Field { first, .. }) in vars.iter().zip(&self.fields) {
+            store.retain(var, |at, _| held[first / 64 + at] >> (first % 64))?;
+        }
+        Ok(())
     }
 
     /// The most bytes that rows of this shape take, with their index.
@@ -103,16 +144,18 @@ impl Index {
 
     /// The words of a packed row, if the rows have them.
     pub(crate) fn packed_width(&self) -> Option<usize> {
-        (!self.packed_rows.is_empty()).then_some(self.width)
+        (self.is_packed && !self.tuples.is_empty()).then_some(self.width)
     }
 
     /// The bits of a row's values.
     #[inline(always)]
     pub(crate) fn bits_of(&self, row: usize) -> impl Iterator<Item = usize> {
-        self.fields
-            .iter()
-            .zip(self.tuples.row(row))
-            .map(|(field, &cell)| field.first + cell as usize)
+        self.bits_in(self.tuples.row(row))
+    }
+
+    #[inline(always)]
+    fn bits_in(&self, cells: &[u32]) -> impl Iterator<Item = usize> {
+        self.fields.iter().zip(cells).map(|(field, &cell)| field.first + cell as usize)
     }
 
     /// The words of one mask.
@@ -121,7 +164,7 @@ impl Index {
         self.tuples.len().div_ceil(64)
     }
 
-    /// The mask of each bit, end to end. They are built on first use: many tables never need them.
+    /// The mask of each bit, end to end.
     #[inline(always)]
     pub(crate) fn masks(&self) -> &[u64] {
         self.masks.get_or_init(|| {

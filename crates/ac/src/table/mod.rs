@@ -1,11 +1,13 @@
 //! Arc consistency on a table of any arity.
 
+mod aligned;
 mod columns;
 mod compact;
 mod gac2001;
 mod index;
 mod packed;
 mod planes;
+mod small;
 
 use std::sync::Arc;
 
@@ -17,7 +19,9 @@ use columns::Columns;
 use compact::CompactTable;
 pub(crate) use gac2001::Gac2001;
 pub use index::Index;
-use packed::{CompactThenPacked, SmallTable};
+use packed::CompactThenPacked;
+use planes::Lane;
+use small::SmallTable;
 
 /// A table whose live rows are in the store, where any propagator may delete them.
 #[derive(Clone)]
@@ -53,27 +57,35 @@ pub(crate) fn post(
     index: Arc<Index>,
     blame: &[ConstraintId],
 ) {
-    fn post_as<const K: usize>(builder: &mut Builder, columns: Columns) {
-        let events = Vec::from_iter(columns.list.iter().map(|column| Event::Narrowed(column.var)));
-        if columns.index.planes.is_empty() {
-            let table = CompactThenPacked::<K>::new(builder, columns);
+    fn post_as<L: Lane, const K: usize>(
+        builder: &mut Builder,
+        vars: &[VarId],
+        index: Arc<Index>,
+        blame: &[ConstraintId],
+    ) {
+        let events = vars.iter().copied().map(Event::Narrowed);
+        let words = planes::words::<L, K>(index.tuples.len());
+        if words <= builder.tuning().stateless_table_words && small::suits(&index) {
+            let table = SmallTable::<L, K>::new(builder, vars, &index, blame);
             builder.post(table, Priority::TABLE, events);
         } else {
-            builder.post(SmallTable::<K>(columns), Priority::TABLE, events);
+            let columns = Columns::new(builder.store(), vars, index, blame);
+            let table = CompactThenPacked::<L, K>::new(builder, columns);
+            builder.post(table, Priority::TABLE, events);
         }
     }
 
     let post = match index.packed_width() {
-        Some(1) => post_as::<1>,
-        Some(2) => post_as::<2>,
-        Some(4) => post_as::<4>,
+        Some(1) if index.columns.len() <= u32::BITS as usize => post_as::<u32, 1>,
+        Some(1) => post_as::<u64, 1>,
+        Some(2) => post_as::<u64, 2>,
+        Some(4) => post_as::<u64, 4>,
         _ => {
             post_live(builder, vars, index, blame, false);
             return;
         }
     };
-    let columns = Columns::new(builder.store(), vars, index, blame);
-    post(builder, columns);
+    post(builder, vars, index, blame);
 }
 
 /// Posts a table with its live rows in the store.
@@ -84,12 +96,16 @@ pub(crate) fn post_live(
     blame: &[ConstraintId],
     forward_checks: bool,
 ) -> RowsId {
-    fn post_as<W: Words>(builder: &mut Builder, columns: Columns, forward_checks: bool) -> RowsId {
+    fn post_as<W: Words>(
+        builder: &mut Builder,
+        vars: &[VarId],
+        columns: Columns,
+        forward_checks: bool,
+    ) -> RowsId {
         let event = if forward_checks { Event::Fixed } else { Event::Narrowed };
-        let mut events: Vec<_> = columns.list.iter().map(|column| event(column.var)).collect();
         let table = CompactTable::<W>::new(builder, columns, forward_checks);
         let rows = table.rows;
-        events.push(Event::RowsDeleted(rows));
+        let events = vars.iter().copied().map(event).chain([Event::RowsDeleted(rows)]);
         builder.post(table, Priority::TABLE, events);
         rows
     }
@@ -104,5 +120,5 @@ pub(crate) fn post_live(
         _ => post_as::<Vec<u64>>,
     };
     let columns = Columns::new(builder.store(), vars, index, blame);
-    post(builder, columns, forward_checks)
+    post(builder, vars, columns, forward_checks)
 }

@@ -1,43 +1,12 @@
-//! Simple tabular reduction (Ullmann, 2007) on packed rows: where rows are few and short, one
-//! vectorised pass over them all is the whole revision.
+//! Simple tabular reduction (Ullmann, 2007) on packed rows: once a table's live rows are few, one
+//! vectorised pass over copies of them is the whole revision.
 
 use relsieve_kernel::{Builder, Chunk, Halt, Progress, Propagator, Reversible, Revision, Store};
 use relsieve_model::ConstraintId;
 
 use super::columns::Columns;
 use super::compact::CompactTable;
-use super::planes::{self, Planes, STRIDE};
-
-/// Filters the variables. Returns how many rows are valid, and the values that are left.
-#[inline(always)]
-fn reduce<const K: usize>(
-    rows: &Planes<K>,
-    columns: &Columns,
-    store: &mut Store,
-) -> Result<(usize, [u64; K]), Halt> {
-    let mut left: [u64; K] = columns.gather(store);
-    let (supported, count) = rows.supports(&left);
-    store.meter.count(K * rows.rows / 16);
-    if supported == [0; K] {
-        return Err(Halt::Wipeout);
-    }
-    columns.scatter(store, &mut left, &supported)?;
-    Ok((count, left))
-}
-
-/// A table so small that it keeps no state: each revision looks at every row.
-pub struct SmallTable<const K: usize>(pub Columns);
-
-impl<const K: usize> Propagator for SmallTable<K> {
-    #[inline(always)]
-    fn revise(&mut self, _: usize, store: &mut Store) -> Revision {
-        reduce(&Planes::<K>::new(&self.0.index.planes), &self.0, store).map(|_| Progress::Stable)
-    }
-
-    fn blame(&self, _: usize) -> &[ConstraintId] {
-        &self.0.blame
-    }
-}
+use super::planes::{self, Lane, Planes, STRIDE};
 
 /// The numbers of the rows that are about to be copied.
 struct Chosen<'a> {
@@ -73,44 +42,44 @@ impl<'a> Chosen<'a> {
     }
 }
 
+/// Copies the chosen rows from `start` on, given what lies below. Returns where they are.
+#[inline(always)]
+fn copy<L: Lane, const K: usize>(
+    copies: &mut Vec<L>,
+    store: &mut Store,
+    start: usize,
+    chosen: Chosen,
+    lane: impl Fn(&[L], usize, usize) -> L,
+) -> u64 {
+    let end = start + K * planes::padded(chosen.len);
+    if copies.len() < end {
+        copies.resize(end, L::default());
+    }
+    let (below, above) = copies[..end].split_at_mut(start);
+    planes::lay_out(
+        above,
+        &chosen.rows[..chosen.len],
+        #[inline(always)]
+        |row, at| lane(below, row, at),
+    );
+    store.meter.count(K * chosen.len);
+    (start as u64) << 32 | end as u64
+}
+
 /// Compact-Table until few rows live, and from there down tabular reduction on copies of them.
 /// Its live rows in the store then go stale, so nobody else may read them.
-pub struct CompactThenPacked<const K: usize> {
+pub struct CompactThenPacked<L, const K: usize> {
     table: CompactTable<[u64; K]>,
     /// Where the copies in use start and end, which is 0 and 0 until the rows are few.
     /// A shorter list goes just above the one in use, so a backtrack finds the old one intact.
     in_use: Reversible,
-    copies: Vec<u64>,
+    copies: Vec<L>,
 }
 
-impl<const K: usize> CompactThenPacked<K> {
+impl<L: Lane, const K: usize> CompactThenPacked<L, K> {
     pub fn new(builder: &mut Builder, columns: Columns) -> Self {
         let table = CompactTable::new(builder, columns, false);
         Self { table, in_use: builder.reversible([0]), copies: Vec::new() }
-    }
-
-    /// Copies the chosen rows from `start` on, given what lies below, and makes them those in use.
-    #[inline(always)]
-    fn copy(
-        &mut self,
-        store: &mut Store,
-        start: usize,
-        chosen: Chosen,
-        word: impl Fn(&Columns, &[u64], usize, usize) -> u64,
-    ) {
-        let end = start + K * planes::padded(chosen.len);
-        if self.copies.len() < end {
-            self.copies.resize(end, 0);
-        }
-        let (below, above) = self.copies[..end].split_at_mut(start);
-        planes::lay_out(
-            above,
-            &chosen.rows[..chosen.len],
-            #[inline(always)]
-            |row, at| word(&self.table.columns, below, row, at),
-        );
-        store.meter.count(K * chosen.len);
-        store.write(self.in_use, 0, &[(start as u64) << 32 | end as u64]);
     }
 
     #[inline(always)]
@@ -119,11 +88,15 @@ impl<const K: usize> CompactThenPacked<K> {
         for &chunk in store.chunks(self.table.rows) {
             chosen.add(chunk);
         }
-        self.copy(store, 0, chosen, |columns, _, row, at| columns.index.packed_rows[row * K + at]);
+        let packed = &*self.table.columns.packed_rows;
+        let in_use = copy::<L, K>(&mut self.copies, store, 0, chosen, |_, row, at| {
+            L::narrow(packed[row * K + at])
+        });
+        store.write(self.in_use, 0, &[in_use]);
     }
 }
 
-impl<const K: usize> Propagator for CompactThenPacked<K> {
+impl<L: Lane, const K: usize> Propagator for CompactThenPacked<L, K> {
     #[inline(always)]
     fn revise(&mut self, _: usize, store: &mut Store) -> Revision {
         /// Masks stay ahead for longer where live rows lie close together, in few chunks.
@@ -131,7 +104,9 @@ impl<const K: usize> Propagator for CompactThenPacked<K> {
         let stateless = store.tuning().stateless_table_words;
         if store.read(self.in_use)[0] == 0 {
             let most = store.tuning().packed_table_words;
-            let are_few = |rows, chunks| K * rows <= most.min(stateless + WORDS_A_CHUNK * chunks);
+            let are_few = |rows, chunks| {
+                planes::words::<L, K>(rows) <= most.min(stateless + WORDS_A_CHUNK * chunks)
+            };
             if self.table.revise_unless(store, are_few)? {
                 return Ok(Progress::Stable);
             }
@@ -142,21 +117,28 @@ impl<const K: usize> Propagator for CompactThenPacked<K> {
         }
         let in_use = store.read(self.in_use)[0];
         let (start, end) = ((in_use >> 32) as usize, in_use as u32 as usize);
-        let planes = Planes::<K>::new(&self.copies[start..end]);
-        let (rows, (valid, left)) = (planes.rows, reduce(&planes, &self.table.columns, store)?);
-        if K * rows > stateless && valid * store.tuning().repack_ratio <= rows {
+        let planes = Planes::<L, K>::new(&self.copies[start..end]);
+        let (columns, rows) = (&self.table.columns, planes.rows);
+        let mut left: [u64; K] = columns.gather(store);
+        let (supported, valid) = planes.supports(&left);
+        store.meter.count(planes::words::<L, K>(rows) / 16);
+        if supported == [0; K] {
+            return Err(Halt::Wipeout);
+        }
+        columns.scatter(store, &mut left, &supported)?;
+        if planes::words::<L, K>(rows) > stateless && valid * store.tuning().repack_ratio <= rows {
             store.with_scratch(
                 #[inline(always)]
                 |store, scratch| {
                     let mut chosen = Chosen::new(scratch, valid);
-                    let planes = Planes::<K>::new(&self.copies[start..end]);
+                    let planes = Planes::<L, K>::new(&self.copies[start..end]);
                     for first in (0..rows).step_by(STRIDE) {
                         let bits = u64::from(planes.valid_rows(first, &left)) << (first % 64);
                         chosen.add(Chunk { bits, at: first / 64 });
                     }
-                    self.copy(store, end, chosen, |_, below, row, at| {
-                        below[start + at * rows + row]
-                    });
+                    let lane = |below: &[L], row: usize, at: usize| below[start + at * rows + row];
+                    let in_use = copy::<L, K>(&mut self.copies, store, end, chosen, lane);
+                    store.write(self.in_use, 0, &[in_use]);
                 },
             );
         }

@@ -1,10 +1,49 @@
 //! Packed rows laid out for vectors: the first word of each row, then the second, and so on.
 //! Each such run of words is a *plane*.
 
-/// The widest packed row that is laid out so, in words.
-pub const WIDEST: usize = 4;
+use std::ops::{BitAnd, BitOr, Not};
+
 /// Planes come in multiples of this many rows, so that the vector loops have no remainder.
-pub const STRIDE: usize = 32;
+/// Rows of no values fill the rest: they are always valid, and support nothing.
+pub const STRIDE: usize = 16;
+
+/// A word of a packed row. Where rows have at most 32 values, a vector holds twice as many.
+pub trait Lane:
+    Copy
+    + Default
+    + Eq
+    + Send
+    + Sync
+    + 'static
+    + Into<u64>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Not<Output = Self>
+{
+    /// The low bits of a word.
+    fn narrow(word: u64) -> Self;
+
+    /// `self - other`, modulo the lane's range.
+    fn minus(self, other: Self) -> Self;
+}
+
+macro_rules! lane {
+    ($($lane:ty)+) => {$(
+        impl Lane for $lane {
+            #[inline(always)]
+            fn narrow(word: u64) -> Self {
+                word as Self
+            }
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+        }
+    )+};
+}
+
+lane!(u32 u64);
 
 /// The length of a plane that holds this many rows.
 #[inline(always)]
@@ -12,53 +51,93 @@ pub fn padded(rows: usize) -> usize {
     rows.next_multiple_of(STRIDE)
 }
 
-/// Lays out these rows, given the words of each. Copies of the last fill the rest of each plane.
+/// What this many rows of `K` lanes take, in words of 64 bits.
 #[inline(always)]
-pub fn lay_out(to: &mut [u64], rows: &[u32], word: impl Fn(usize, usize) -> u64) {
+pub fn words<L, const K: usize>(rows: usize) -> usize {
+    K * rows * size_of::<L>() / size_of::<u64>()
+}
+
+/// Lays out these rows, given the lanes of each.
+#[inline(always)]
+pub fn lay_out<L: Lane>(to: &mut [L], rows: &[u32], lane: impl Fn(usize, usize) -> L) {
     for (at, plane) in to.chunks_exact_mut(padded(rows.len())).enumerate() {
-        let (used, rest) = plane.split_at_mut(rows.len());
-        for (place, &row) in used.iter_mut().zip(rows) {
-            *place = word(row as usize, at);
+        let last = plane.len() - STRIDE;
+        plane[last..].copy_from_slice(&[L::default(); STRIDE]);
+        for (place, &row) in plane.iter_mut().zip(rows) {
+            *place = lane(row as usize, at);
         }
-        rest.fill(used[rows.len() - 1]);
     }
 }
 
-/// Rows of `K` words.
-pub struct Planes<'a, const K: usize> {
-    planes: [&'a [u64]; K],
+/// Rows of `K` lanes, for `K` up to 4.
+pub struct Planes<'a, L, const K: usize> {
+    lanes: &'a [L],
+    /// How many there are, with those that only fill the last stride.
     pub rows: usize,
 }
 
-impl<'a, const K: usize> Planes<'a, K> {
+impl<'a, L: Lane, const K: usize> Planes<'a, L, K> {
     #[inline(always)]
-    pub fn new(words: &'a [u64]) -> Self {
-        let rows = words.len() / (K * STRIDE) * STRIDE;
-        Self { planes: std::array::from_fn(|at| &words[at * rows..][..rows]), rows }
+    pub fn new(lanes: &'a [L]) -> Self {
+        Self { lanes, rows: lanes.len() / (K * STRIDE) * STRIDE }
     }
 
+    /// Calls `visit` with each of `len` rows from `first` on, and whether it lies within `left`.
+    /// Iterators need no check of bounds, which would leave the end of each loop scalar.
     #[inline(always)]
-    fn is_valid(&self, row: usize, left: &[u64; K]) -> bool {
-        (0..K).fold(0, |outside, at| outside | (self.planes[at][row] & !left[at])) == 0
+    fn for_each(
+        &self,
+        first: usize,
+        len: usize,
+        left: &[u64; K],
+        mut visit: impl FnMut(&[L], bool),
+    ) {
+        let plane = |at: usize| &self.lanes[at % K * self.rows + first..][..len];
+        for (((&a, &b), &c), &d) in plane(0).iter().zip(plane(1)).zip(plane(2)).zip(plane(3)) {
+            let (row, mut outside) = ([a, b, c, d], L::default());
+            for at in 0..K {
+                outside = outside | row[at] & !L::narrow(left[at]);
+            }
+            visit(&row[..K], outside == L::default());
+        }
     }
 
     /// The values of the rows that lie within `left`, and how many those rows are.
     #[inline(always)]
     pub fn supports(&self, left: &[u64; K]) -> ([u64; K], usize) {
-        let (mut supported, mut count) = ([0; K], 0);
-        for row in 0..self.rows {
-            let valid = u64::from(self.is_valid(row, left));
-            (0..K).for_each(|at| supported[at] |= self.planes[at][row] & valid.wrapping_neg());
-            count += valid;
-        }
-        (supported, count as usize)
+        let zero = L::default();
+        let (mut supported, mut count) = ([zero; K], zero);
+        self.for_each(
+            0,
+            self.rows,
+            left,
+            #[inline(always)]
+            |row, is_valid| {
+                let valid = if is_valid { !zero } else { zero };
+                for at in 0..K {
+                    supported[at] = supported[at] | row[at] & valid;
+                }
+                count = count.minus(valid);
+            },
+        );
+        (supported.map(Into::into), count.into() as usize)
     }
 
-    /// Which of the [`STRIDE`] rows from `first` on lie within `left`.
+    /// Which of the [`STRIDE`] rows from `first` on have values, all within `left`.
     #[inline(always)]
-    pub fn valid_rows(&self, first: usize, left: &[u64; K]) -> u32 {
-        let planes = self.planes.map(|plane| &plane[first..][..STRIDE]);
-        let part = Planes::<K> { planes, rows: STRIDE };
-        (0..STRIDE).fold(0, |bits, row| bits | u32::from(part.is_valid(row, left)) << row)
+    pub fn valid_rows(&self, first: usize, left: &[u64; K]) -> u16 {
+        let (mut valid, mut number) = (0, 0);
+        self.for_each(
+            first,
+            STRIDE,
+            left,
+            #[inline(always)]
+            |row, is_valid| {
+                let any = row.iter().fold(L::default(), |any, &lane| any | lane);
+                valid |= u16::from(is_valid & (any != L::default())) << number;
+                number += 1;
+            },
+        );
+        valid
     }
 }

@@ -1,7 +1,7 @@
 // Slow links, keys, touch, narrow windows, and keeping work.
 
 import assert from "node:assert/strict";
-import { CYCLE, labelled, test, visit } from "./visit.js";
+import { CYCLE, isFirefox, labelled, test, visit } from "./visit.js";
 
 /** Whether all of an element is in the window. */
 function isInView(element) {
@@ -90,13 +90,15 @@ test("work outlives a reload and a change of view, and the address hands it out"
   assert.match(await student.text("#error"), /cut off/);
 });
 
-test("a finger picks a cell, and the pad fills it", async (t) => {
+const cannotTap = isFirefox && "Playwright sends Firefox no taps";
+
+test("a finger picks a cell, and the pad fills it", { skip: cannotTap }, async (t) => {
   const { page, settle, text, count } = await visit(t, { width: 390, hasTouch: true });
-  for (const target of ["#tool-place", labelled("r1c1:"), '#pad [aria-label="place 3"]']) {
+  for (const target of ["#tool-place", `${labelled("r1c2:")} .candidate >> nth=0`, '#pad [aria-label="place 2"]']) {
     assert.equal(await count("#board .placed"), 0);
     await page.tap(target).then(settle);
   }
-  assert.equal(await text(".placed"), "3");
+  assert.equal(await text(labelled("r1c2:")), "2");
 });
 
 test("no view is wider than a phone, and 16 x 16 fits a laptop", async (t) => {

@@ -170,7 +170,7 @@ test("two levels search side by side", async (t) => {
   assert.deepEqual([await count("#lane-0 .node"), await count("#lane-1 .node")], [11, 5]);
   assert.match(await text("#size-0"), /^11 nodes, 6 failures/);
   await press("s");
-  assert.match(await text("#lane-1 .story"), /^Try a = 1. It fails/);
+  assert.match(await text("#lane-1 .story"), /^Decide: a = 1. It fails/);
   await press("s");
   assert.match(await text("#lane-1 .story"), /^Backtrack: a is not 1/);
   await click("#end");

@@ -9,7 +9,8 @@ import { chromium, firefox } from "playwright-core";
 export { test } from "node:test";
 
 const executablePath = process.env.BROWSER;
-const browser = await (executablePath.includes("firefox")
+export const isFirefox = executablePath.includes("firefox");
+const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox" })
   : chromium.launch({ executablePath, args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] }));
 after(() => browser.close());

@@ -30,6 +30,7 @@ export function lighting(line) {
     culprits: new Set([...(line?.culprits ?? []), ...(line?.detail?.culprits ?? [])]),
     selected: new Set(line?.items),
     asked: new Set(),
+    unfolded: new Set(),
     marks: new Map(),
     probabilities: null,
     tool: "why",
@@ -39,7 +40,7 @@ export function lighting(line) {
   };
 }
 
-const hasChanged = watcher();
+const [hasChanged, isAnotherLine] = [watcher(), watcher()];
 
 /** @param {Session} session */
 export function drawBoard(session) {
@@ -56,12 +57,14 @@ export function drawBoard(session) {
   const marks = session.marks();
   if (!hasChanged(shown, reason, focus, focus?.detail, tool, chances, JSON.stringify([...marks]))) return;
   const light = lighting(focus);
+  const selected = new Set([...light.selected, ...(reason?.items ?? [])]);
   /** @type {Overlay} */
   const overlay = {
     ...light,
     marks,
     tool,
-    selected: new Set([...light.selected, ...(reason?.items ?? [])]),
+    selected,
+    unfolded: reason?.level ? selected : new Set(reason?.asked),
     asked: new Set(reason?.asked),
     probabilities: typeof chances === "object" ? chances : null,
     explain: (...items) => session.explain(...items),
@@ -70,4 +73,8 @@ export function drawBoard(session) {
   };
   redraw(find("board", HTMLElement), ...(picture ? [drawPicture(picture, overlay)] : []));
   redraw(find("pad", HTMLElement), ...(picture?.view === "sudoku" ? drawPad(picture, overlay) : []));
+  // A step may strike anywhere. After a click on the board, the user is looking at the right place.
+  if (isAnotherLine(focus) && reason?.level && !(reason.asked && focus === reason.lines[0])) {
+    document.querySelector("#board .selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 }

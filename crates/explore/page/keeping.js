@@ -21,13 +21,18 @@ export const kept = (() => {
  * @param {BlobPart} data
  * @param {CompressionStream | DecompressionStream} stream
  */
-function through(data, stream) {
-  return new Response(new Blob([data]).stream().pipeThrough(stream));
+async function through(data, stream) {
+  /** @type {BlobPart[]} */
+  const parts = [];
+  const sink = new WritableStream({ write: (part) => void parts.push(part) });
+  await new Blob([data]).stream().pipeThrough(stream).pipeTo(sink);
+  return new Blob(parts);
 }
 
 /** @param {string} json */
 async function encode(json) {
-  const bytes = new Uint8Array(await through(json, new CompressionStream("deflate")).arrayBuffer());
+  const packed = await through(json, new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await packed.arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
@@ -45,7 +50,8 @@ export async function decode(address) {
   try {
     const base64 = address.split(PREFIX)[1]?.replaceAll("-", "+").replaceAll("_", "/") ?? "";
     const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
-    return await through(bytes, new DecompressionStream("deflate")).json();
+    const unpacked = await through(bytes, new DecompressionStream("deflate"));
+    return JSON.parse(await unpacked.text());
   } catch {
     throw new Error("the address is cut off or damaged, so its scene cannot be opened");
   }

@@ -57,7 +57,7 @@ function size({ nodes, nodeCount, failures, solutions, isFinished, seconds }) {
 function story({ nodes, visited, visit }) {
   const node = nodes[visited];
   if (!node || typeof visit !== "object") return typeof visit === "string" ? visit : "";
-  const move = node.choice ? `${node.choice.isDecision ? "Try" : "Backtrack:"} ${node.label}` : "The root";
+  const move = node.choice ? `${node.choice.isDecision ? "Decide:" : "Backtrack:"} ${node.label}` : "The root";
   if (node.end === "solution") return `${move}. A solution.`;
   if (node.end === "failure") return `${move}. It fails${visit.failure ? `: ${visit.failure.sentence}` : ""}.`;
   return `${move}. ${visit.picture.caption}.`;

@@ -8,7 +8,7 @@ import { cursor, grid, litClass } from "./grid.js";
  */
 export function drawSudoku({ cells, symbols, boxWidth, boxHeight }, overlay) {
   const side = symbols.length;
-  const { marks, selected, asked, tool } = overlay;
+  const { marks, selected, asked, unfolded, tool } = overlay;
 
   const drawn = cells.map(({ name, firstItem, given, placed, candidates: all }, index) => {
     const candidates = all.map(({ digit, struck }) => {
@@ -17,8 +17,8 @@ export function drawSudoku({ cells, symbols, boxWidth, boxHeight }, overlay) {
     });
     const live = candidates.filter(({ struck }) => !struck);
     const askable = candidates.filter(({ struck, level }) => struck || level);
-    // A decided cell shows its candidates again while one of them is asked about.
-    const isFilled = live.length === 1 && !askable.some(({ item }) => asked.has(item));
+    // A decided cell shows its candidates again while one of them is being explained.
+    const isFilled = live.length === 1 && !askable.some(({ item }) => unfolded.has(item));
     const spoken = (isFilled ? live : candidates).map(
       ({ label, struck, level }) => label + (struck ? " struck" : level ? ` removed by ${level.name}` : ""),
     );
@@ -59,7 +59,7 @@ export function drawSudoku({ cells, symbols, boxWidth, boxHeight }, overlay) {
       }
       // A click that hits no deduction goes to the cell's next one.
       const next = askable[(askable.findIndex(({ item }) => asked.has(item)) + 1) % askable.length];
-      const candidate = aimed && askable.includes(aimed) ? aimed : (next ?? aimed);
+      const candidate = aimed && askable.includes(aimed) ? aimed : (next ?? aimed ?? (isFilled && !given && live[0]));
       if (candidate) overlay.explain(candidate.item);
     });
     cell.addEventListener("contextmenu", (event) => {

@@ -234,6 +234,8 @@ export interface Overlay {
   selected: Set<number>;
   /** Those of them that a click asked about. */
   asked: Set<number>;
+  /** Those of them that must show even in a cell that is filled. */
+  unfolded: Set<number>;
   /** How many of the explanation's constraints cover each cell or table. */
   lit: Map<number, number>;
   /** The cells or domains at the heart of it. */

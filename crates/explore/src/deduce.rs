@@ -224,6 +224,9 @@ pub(crate) fn why(
         let found = deduction(&scene.rewound(at), items, &at_level(config, level)?)?;
         return found.with_context(|| format!("{level} does not make this deduction"));
     }
+    if let Some(remark) = items.iter().find_map(|&item| now.forced(item)) {
+        return Ok(Reason::plain(remark, Items::new()));
+    }
     for level in levels {
         let config = Config { level: level.clone(), ..config.clone() };
         if let Some(reason) = deduction(scene, items, &config)? {

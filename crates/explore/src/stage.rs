@@ -61,6 +61,11 @@ pub(crate) trait Stage {
     /// An item as an assignment, such as "r1c3 = 4".
     fn name(&self, item: Item) -> Option<Remark>;
 
+    /// Why a live item is the only one of its cell, if it was so from the start.
+    fn forced(&self, _item: Item) -> Option<Remark> {
+        None
+    }
+
     /// Two counts that sum up what striking `items` achieves.
     fn tally(&self, items: &Items) -> [usize; 2];
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use relsieve_model::{ConstraintId, Model, VarId};
 use relsieve_solver::Deletion;
-use relsieve_sudoku::{Digit, Digits, Encoding, Givens, Puzzle, Reader};
+use relsieve_sudoku::{Digit, Digits, Encoding, Givens, Puzzle, Reader, Shape};
 use serde_json::json;
 
 use crate::scene::{Item, Items, Move, Scene};
@@ -53,15 +53,18 @@ fn without(puzzle: &Puzzle, is_struck: impl Fn(Item) -> bool) -> Puzzle {
     })
 }
 
-/// What placing a digit strikes: the cell's other candidates, and the digit in its units' open cells.
+/// The other cells of a cell's units.
+fn peers(shape: Shape, cell: usize) -> impl Iterator<Item = usize> {
+    let units = shape.units().filter(move |&unit| shape.cells(unit).any(|own| own == cell));
+    units.flat_map(move |unit| shape.cells(unit)).filter(move |&other| other != cell)
+}
+
+/// What placing a digit strikes: the cell's other candidates, and the digit in its open peers.
 fn rivals(now: &Puzzle, cell: usize, digit: Digit) -> Vec<Item> {
-    let (shape, cells) = (now.shape(), now.cells());
-    let units = shape.units().filter(|&unit| shape.cells(unit).any(|own| own == cell));
-    let is_rival =
-        |&other: &usize| other != cell && cells[other].len() > 1 && cells[other].contains(digit);
-    let peers = units.flat_map(|unit| shape.cells(unit)).filter(is_rival);
+    let cells = now.cells();
+    let is_rival = |&peer: &usize| cells[peer].len() > 1 && cells[peer].contains(digit);
     let own = cells[cell].iter().filter(|&other| other != digit).map(|other| item(cell, other));
-    own.chain(peers.map(|peer| item(peer, digit))).collect()
+    own.chain(peers(now.shape(), cell).filter(is_rival).map(|peer| item(peer, digit))).collect()
 }
 
 impl Grid {
@@ -170,6 +173,16 @@ impl Stage for Grid {
         let (cell, digit) = candidate(&self.now, item)?;
         let name = format!("{} = {}", self.now.shape().cell_name(cell), self.now.spell(digit));
         Some(Remark(name, vec![cell]))
+    }
+
+    fn forced(&self, item: Item) -> Option<Remark> {
+        let (cell, digit) = candidate(&self.now, item)?;
+        let (shape, cells) = (self.given.shape(), self.given.cells());
+        let is_cause = |&peer: &usize| cells[peer].single().is_some();
+        let (name, label) = (shape.cell_name(cell), self.now.spell(digit));
+        let sentence = format!("The givens of its row, column and box leave {name} only {label}");
+        let causes = peers(shape, cell).filter(is_cause).collect();
+        (self.pencilled.cells()[cell].single() == Some(digit)).then_some(Remark(sentence, causes))
     }
 
     fn tally(&self, items: &Items) -> [usize; 2] {

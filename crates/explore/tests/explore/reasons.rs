@@ -106,3 +106,11 @@ fn whatever_a_level_has_struck_can_be_asked_about() {
         }
     }
 }
+
+#[test]
+fn a_cell_that_the_givens_fill_points_to_them() {
+    let scene = json!({ "view": "sudoku", "text": format!("123.{}", ".".repeat(12)) });
+    let reason = Client::patient().why(&scene, &json!(304), "gac");
+    assert!(headline(&reason).ends_with("leave r1c4 only 4"), "{reason}");
+    assert_eq!(list(&reason["lines"][0]["culprits"])[..3], [0, 1, 2]);
+}

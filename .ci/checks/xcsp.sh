@@ -30,7 +30,8 @@ files=$scratch/files
 "$RELSIEVE" convert crates/instances/tests/instances/samples/version-2.xml --to xcsp3 >"$files/version-2.xml"
 "$RELSIEVE" convert crates/cli/tests/inputs/el-matrix-wide.xml --to xcsp3 >"$files/matrix.xml"
 cp instances/three-tables.xml "$files"
-cp crates/cli/tests/edge/{count-free-variables,table-linked-columns}.xml "$files"
+"$RELSIEVE" convert crates/cli/tests/edge/every-global.xml --to xcsp3 >"$files/exported-globals.xml"
+cp crates/cli/tests/edge/{count-free-variables,table-linked-columns,every-global}.xml "$files"
 for file in "$files"/*.xml; do
   "$RELSIEVE" solve "$file" >"$scratch/answer"
   # The checker exits with 0 whatever it finds.
@@ -55,8 +56,12 @@ done
 python3 benches/peers/gecode.py --only '(:. arity3|dense12|words5x6)$'
 
 if [[ -n ${RELSIEVE_CORPUS:-} ]]; then
-  PYTHONPATH=$scratch/python python3 benches/peers/corpus.py --solvers auto --xcsp2 --check \
+  PYTHONPATH=$scratch/python python3 benches/peers/corpus.py --solvers auto --convert --check \
     --only 'aim-50/|zebra|Langford-2-04|Kakuro-easy|minicsp-2018/(Col|Gra|Mag)|Sudoku-mini|Pentominoes'
+  # A model for each global constraint that the collection has.
+  PYTHONPATH=$scratch/python python3 benches/peers/corpus.py --set models --solvers auto,rstar:2@0 \
+    --check --jobs 2 --timeout 5 \
+    --only '^(AntimagicSquare|Audrey|BIBD|Blackhole|MagicSequence|SchurrLemma|SquarePackingSuite)\.'
 else
   echo "SKIPPED the corpus: RELSIEVE_CORPUS is not set" >&2
 fi

@@ -1,28 +1,34 @@
 #!/usr/bin/env python3
-"""Races relsieve against ACE and cosoco on the XCSP3 files of the corpus, one run at a time.
+"""Races relsieve against ACE and cosoco on one set of public files.
 
 A run counts as solved if it answers within the limit of CPU time, start-up included. An answer
-that contradicts expected.tsv, or another solver, ends the race with an error. Needs
-RELSIEVE_CORPUS, GNU time, `cargo build --release`, and for the peers Java and
-`pip install pycsp3 cosoco`.
+that contradicts expected.tsv or another solver, and a file that relsieve refuses at a level that
+promises not to, end the race with an error. Needs RELSIEVE_CORPUS, `cargo build --release`, and
+for the peers Java and `pip install pycsp3 cosoco`.
 """
 
 import argparse
 import csv
 import importlib.util
-import json
 import lzma
+import os
 import re
 import subprocess
 import sys
 import tempfile
-from dataclasses import asdict, dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from statistics import geometric_mean
 
-from processes import RELSIEVE, Command, corpus, measure, relsieve_to_file
+from processes import RELSIEVE, Command, corpus, relsieve_to_file
 
-SOLVERS = ["auto", "gac", "ace", "cosoco"]
+PEERS = ["ace", "cosoco"]
+# A run this short is made three times, and the quickest counts.
+SHORT_SECONDS = 0.1
+# A file is reported as lost if it takes this many times a peer's time, and this much more.
+LOST_RATIO, LOST_SECONDS = 3, 0.02
 STATUSES = {
     "SATISFIABLE": "sat",
     "UNSATISFIABLE": "unsat",
@@ -91,93 +97,106 @@ def check_solution(path: Path, output: str) -> None:
         )
 
 
+def execute(solver: str, path: Path, timeout: int) -> tuple[Run, str]:
+    """One process, with the CPU time that the kernel charged it, and its output."""
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        process = subprocess.Popen(
+            ["prlimit", f"--cpu={timeout}", "--core=0", *command(solver, path)],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        text = re.sub(r"\x1b\[[0-9;]*m", "", output.read())
+    answer = re.search(r"^s (\w+)", text, re.MULTILINE)
+    # A process that was stopped at the limit has a negative status.
+    fallback = "error" if process.returncode > 0 else "unknown"
+    outcome = STATUSES.get(answer[1], fallback) if answer else fallback
+    return Run(outcome, usage.ru_utime + usage.ru_stime), text
+
+
 def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
-    done = measure(["prlimit", f"--cpu={options.timeout + 1}", "--core=0", *command(solver, path)])
-    plain = re.sub(r"\x1b\[[0-9;]*m", "", done.output)
-    answer = re.search(r"^s (\w+)", plain, re.MULTILINE)
-    is_in_time = done.cpu_seconds <= options.timeout
-    status = STATUSES.get(answer[1], "unknown") if answer and is_in_time else "unknown"
-    if status == "sat" and options.check and solver in ("auto", "gac"):
-        check_solution(path, done.output)
-    # GNU time gives CPU time in hundredths, and the clock is finer for a short run.
-    return Run(status, min(done.seconds, done.cpu_seconds + 0.01))
+    first, output = execute(solver, path, options.timeout)
+    if first.status in ("unsupported", "error") and re.search("^auto$|@", solver):
+        sys.exit(f"{solver} fails on {path.name}:\n{output}")
+    if first.status == "sat" and options.check and solver not in PEERS:
+        check_solution(path, output)
+    repeats = 2 if first.seconds < SHORT_SECONDS else 0
+    again = [execute(solver, path, options.timeout)[0] for _ in range(repeats)]
+    return min([first, *again], key=lambda done: done.seconds)
 
 
-def race(folder: Path, options: argparse.Namespace, results: Results) -> list[str]:
-    """Fills in the results that are missing, and gives the names of the files in the race."""
+def race_file(source: Path, status: str, options: argparse.Namespace) -> dict[str, Run]:
+    """Every solver on one file; none if the file is left out."""
+    text = lzma.decompress(source.read_bytes())
+    is_xcsp3 = b'format="XCSP3"' in text[:1000]
+    if not is_xcsp3 and not options.convert:
+        return {}
+    with tempfile.TemporaryDirectory() as scratch:
+        path = (Path(scratch) / source.stem).with_suffix(".xml")
+        if is_xcsp3:
+            path.write_bytes(text)
+        else:
+            relsieve_to_file(["convert", source, "--to", "xcsp3"], path)
+        runs = {solver: run(solver, path, options) for solver in options.solvers.split(",")}
+    shown = "  ".join(f"{s} {r.status:7} {r.seconds:6.3f}" for s, r in runs.items())
+    print(f"{source.stem[:44]:44} {shown}", file=sys.stderr, flush=True)
+    if len({r.status for r in runs.values() if r.is_solved} | {status} - {"-"}) > 1:
+        sys.exit(f"The answers on {source.name} differ; expected.tsv says {status}.")
+    return runs
+
+
+def race(folder: Path, options: argparse.Namespace) -> Results:
     with (folder / "expected.tsv").open() as table:
         expected = {row["file"]: row["status"] for row in csv.DictReader(table, delimiter="\t")}
-    names = []
-    for name, status in expected.items():
-        if name.startswith("syntax-xcsp3/") or not re.search(options.only, name):
-            continue
-        text = lzma.decompress((folder / name).read_bytes())
-        is_xcsp3 = b'format="XCSP3"' in text[:1000]
-        if not is_xcsp3 and not options.xcsp2:
-            continue
-        names.append(name)
-        runs = results.setdefault(name, {})
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch) / Path(name).stem
-            if is_xcsp3:
-                path.write_bytes(text)
-            else:
-                relsieve_to_file(["convert", folder / name, "--to", "xcsp3"], path)
-            for solver in options.solvers.split(","):
-                runs[solver] = run(solver, path, options)
-        shown = "  ".join(f"{s} {r.status:7} {r.seconds:6.2f}" for s, r in runs.items())
-        print(f"{Path(name).stem[:44]:44} {shown}", file=sys.stderr, flush=True)
-        answers = {r.status for r in runs.values() if r.is_solved} | {status} - {"-"}
-        if len(answers) > 1:
-            sys.exit(f"The answers on {name} differ; expected.tsv says {status}.")
-        if options.save:
-            stored = {n: {s: asdict(r) for s, r in rs.items()} for n, rs in results.items()}
-            options.save.write_text(json.dumps({"timeout": options.timeout, "runs": stored}))
-    return names
+    names = [n for n in expected if re.search(options.only, n) and not n.startswith("syntax-")]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        every = pool.map(lambda name: race_file(folder / name, expected[name], options), names)
+        return {name: runs for name, runs in zip(names, every, strict=True) if runs}
 
 
-def summarise(names: list[str], results: Results) -> None:
-    solvers = [s for s in SOLVERS if all(s in results[name] for name in names)]
-    solved = {s: {name for name in names if results[name][s].is_solved} for s in solvers}
+def summarise(solvers: list[str], results: Results) -> None:
+    solved = {s: {name for name, runs in results.items() if runs[s].is_solved} for s in solvers}
     for solver in solvers:
-        print(f"{solver:7} solves {len(solved[solver])} of {len(names)}")
+        print(f"{solver:7} solves {len(solved[solver])} of {len(results)}")
     for a, b in combinations(solvers, 2):
-        both = solved[a] & solved[b]
-        first, second = (sum(results[name][s].seconds for name in both) for s in (a, b))
-        if both:
+        times = [(results[n][a].seconds, results[n][b].seconds) for n in solved[a] & solved[b]]
+        if times:
+            first, second = map(sum, zip(*times, strict=True))
+            speed = geometric_mean(theirs / ours for ours, theirs in times)
             print(
-                f"{a} and {b} both solve {len(both)}, in {first:.1f} s and {second:.1f} s"
-                f" ({first / second:.2f} times as long)"
+                f"{a} and {b} both solve {len(times)}, in {first:.1f} s and {second:.1f} s;"
+                f" in the geometric mean {a} is {speed:.2f} times as fast"
             )
+        for name in sorted(solved[b]) if a not in PEERS else []:
+            ours, theirs = results[name][a], results[name][b]
+            if not ours.is_solved or ours.seconds > LOST_RATIO * theirs.seconds + LOST_SECONDS:
+                print(
+                    f"  lost {name}: {ours.status} in {ours.seconds:.3f} s, {theirs.seconds:.3f} s"
+                )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--solvers", default=",".join(SOLVERS), help="which of %(default)s to run")
-    parser.add_argument("--only", default="", metavar="REGEX", help="match a path in the corpus")
-    parser.add_argument("--timeout", type=int, default=10, metavar="SECONDS")
-    parser.add_argument("--xcsp2", action="store_true", help="add the XCSP 2.x files, converted")
-    parser.add_argument("--check", action="store_true", help="run the checker on our solutions")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="save all results as JSON")
+    parser.add_argument("--set", default="xcsp", help="the corpus's folder, such as models")
     parser.add_argument(
-        "--reuse", type=Path, metavar="FILE", help="add other solvers' saved results"
+        "--solvers", default="auto,gac,ace,cosoco", help="levels and peers (%(default)s)"
     )
+    parser.add_argument("--only", default="", metavar="REGEX", help="match a path in the set")
+    parser.add_argument("--timeout", type=int, default=10, metavar="SECONDS")
+    parser.add_argument("-j", "--jobs", type=int, default=1, help="files to race at once")
+    parser.add_argument("--convert", action="store_true", help="add XCSP 2.x and CNF, as XCSP3")
+    parser.add_argument("--check", action="store_true", help="run the checker on our solutions")
     options = parser.parse_args()
-    if not set(options.solvers.split(",")) <= set(SOLVERS):
-        parser.error(f"the solvers are {', '.join(SOLVERS)}")
-    folder = corpus()
+    folder = corpus(options.set)
     if folder is None:
-        parser.error("set RELSIEVE_CORPUS to the folder that holds xcsp/expected.tsv")
-    results: Results = {}
-    if options.reuse:
-        saved = json.loads(options.reuse.read_text())
-        if saved["timeout"] != options.timeout:
-            parser.error(f"the saved results are for --timeout {saved['timeout']}")
-        results = {n: {s: Run(**r) for s, r in rs.items()} for n, rs in saved["runs"].items()}
-    names = race(folder, options, results)
-    if not names:
+        parser.error(f"set RELSIEVE_CORPUS to the folder that holds {options.set}/expected.tsv")
+    results = race(folder, options)
+    if not results:
         parser.error("--only matches no file")
-    summarise(names, results)
+    summarise(options.solvers.split(","), results)
 
 
 if __name__ == "__main__":

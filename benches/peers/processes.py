@@ -52,7 +52,7 @@ def relsieve_to_file(arguments: Command, path: Path) -> None:
     partial.replace(path)
 
 
-def corpus() -> Path | None:
-    """The folder of public XCSP files, if RELSIEVE_CORPUS is set."""
+def corpus(name: str = "xcsp") -> Path | None:
+    """A folder of public files, if RELSIEVE_CORPUS is set."""
     folder = os.environ.get("RELSIEVE_CORPUS")
-    return Path(folder) / "xcsp" if folder else None
+    return Path(folder) / name if folder else None

@@ -83,3 +83,30 @@ fn the_corpus_is_read_and_its_small_trees_match() {
     let names = ["c_connection_element", "c_generic_extension", "testObjective1"];
     assert_eq!(refused, names.map(|name| format!("syntax-xcsp3/{name}.xml.lzma")));
 }
+
+#[test]
+fn every_global_constraint_has_its_solutions_at_every_kind_of_level() {
+    let path = Path::new(EDGE).join("every-global.xml");
+    let model = relsieve_xcsp::read(&fs::read_to_string(&path).unwrap()).unwrap();
+    let count = relsieve_testkit::solutions(&model).len();
+    assert!(count > 0);
+    for level in ["auto", "fc", "gac", "r1:2", "rstar:2", "rstar:2@0"] {
+        assert_eq!(solve(&path, &format!("--all --level {level}"))["solutions"], count, "{level}");
+    }
+}
+
+#[test]
+fn queens_on_shifted_terms_need_no_diagram() {
+    let queens = Path::new("crates/cli/tests/inputs/queens-12.xml");
+    assert_eq!(solve(queens, "--all --level gac")["solutions"], 14_200);
+}
+
+#[test]
+fn a_global_too_large_for_gac_is_refused_by_kind_and_line() {
+    let text = r#"<instance format="XCSP3" type="CSP">
+        <variables> <array id="x" size="[40]"> 0..39 </array> </variables>
+        <constraints> <circuit> x[] </circuit> </constraints> </instance>"#;
+    let (status, out, errors) = run("solve - --level gac --memory-budget 10", text);
+    assert!(status == 1 && (out + &errors).contains("the circuit on line 3"), "{errors}");
+    assert!(run("solve -", text).1.contains("s SATISFIABLE"));
+}

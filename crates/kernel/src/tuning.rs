@@ -68,7 +68,7 @@ thresholds! {
     /// The steps that a diagram may take before search has earned it any: about a millisecond.
     thrifty_steps = 1 << 12, tested to 8;
     /// The most that a diagram may ever take where a weaker propagator is allowed.
-    affordable_steps = 1 << 19, tested to 60;
+    affordable_steps = 1 << 18, tested to 60;
     /// The same for a sum, whose bounds are nearly as strong and far quicker.
     affordable_sum_steps = 1 << 13, tested to 30;
     /// A diagram with at most this many paths is one table.

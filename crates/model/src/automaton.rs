@@ -45,6 +45,12 @@ impl Automaton {
         &self.transitions
     }
 
+    /// The transitions that leave `state`, sorted.
+    pub fn leaving(&self, state: State) -> &[Transition] {
+        let rest = &self.transitions[self.transitions.partition_point(|t| t.from < state)..];
+        &rest[..rest.partition_point(|t| t.from == state)]
+    }
+
     /// Whether `state` accepts.
     pub fn is_final(&self, state: State) -> bool {
         self.finals.binary_search(&state).is_ok()

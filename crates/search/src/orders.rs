@@ -37,7 +37,11 @@ impl StaticOrder {
 impl Heuristic for StaticOrder {
     fn variable(&mut self, node: &mut Node) -> Option<VarId> {
         // Every variable before the last one that was branched on is fixed.
-        let start = node.path.last().map_or(0, |branch| self.ranks[branch.var.index()]);
+        let start = node
+            .path
+            .last()
+            .filter(|_| !node.is_first)
+            .map_or(0, |branch| self.ranks[branch.var.index()]);
         self.order[start..].iter().copied().find(|&var| !node.store.is_fixed(var))
     }
 }

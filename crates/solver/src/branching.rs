@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use relsieve_model::Model;
-use relsieve_search::{Degree, DomOverDegree, Heuristic, Lex, StaticOrder, ValueOrder};
+use relsieve_search::{Degree, DomOverDegree, Heuristic, Lex, Rotation, StaticOrder, ValueOrder};
 
 use crate::NameError;
 
@@ -142,7 +142,13 @@ impl Search {
             VariableOrder::DomDeg => by(Degree::Static),
             VariableOrder::DomDdeg => by(Degree::Dynamic),
             VariableOrder::DomWdeg => by(Degree::Weighted),
-            VariableOrder::Btd | VariableOrder::Fast => by(Degree::CaCd(seed)),
+            VariableOrder::Btd => by(Degree::CaCd(seed)),
+            VariableOrder::Fast => {
+                let variables = model.variables().len();
+                let weighted =
+                    DomOverDegree::new(Degree::CaCd(seed), variables, model.constraints());
+                Box::new(Rotation::new(weighted, variables, seed))
+            }
         };
         self.values.with(variables, seed)
     }

@@ -2,7 +2,7 @@
 //!
 //! A state is the values of the columns that will be read again, then the automaton's states.
 
-use relsieve_model::{Automaton, Domain, State, Value};
+use relsieve_model::{Automaton, Domain, State, Transition, Value};
 
 use super::Machine;
 use crate::Scope;
@@ -15,6 +15,7 @@ pub struct Reader<'a> {
     /// The columns that stand more than once, each with its last position.
     repeats: Vec<(usize, usize)>,
     values: Vec<Value>,
+    next: Vec<i64>,
 }
 
 impl<'a> Reader<'a> {
@@ -30,7 +31,14 @@ impl<'a> Reader<'a> {
         let repeated = scope.repeated();
         let repeats =
             last.into_iter().enumerate().filter(|&(column, _)| repeated[column]).collect();
-        Self { automaton, word, known, repeats, values: vec![0; scope.vars.len()] }
+        Self {
+            automaton,
+            word,
+            known,
+            repeats,
+            values: vec![0; scope.vars.len()],
+            next: Vec::new(),
+        }
     }
 
     /// The columns before `layer` that are read again from `position` on.
@@ -64,6 +72,20 @@ impl Machine for Reader<'_> {
             .iter()
             .zip(values)
             .for_each(|(&column, &value)| self.values[column] = value as Value);
+        // The usual case, in one pass over the state's own transitions.
+        if let ([], &[only], true) = (&after[..], states, to == from + 1) {
+            let accepts = |t: &&Transition| to < self.word.len() || self.automaton.is_final(t.to);
+            for moves in self.automaton.leaving(only as State).chunk_by(|a, b| a.value == b.value) {
+                self.next.clear();
+                self.next.extend(moves.iter().filter(accepts).map(|t| i64::from(t.to)));
+                if let Some(index) =
+                    domain.index_of(moves[0].value).filter(|_| !self.next.is_empty())
+                {
+                    emit(index, &self.next);
+                }
+            }
+            return;
+        }
         for (index, &value) in domain.values().iter().enumerate() {
             self.values[layer] = value;
             let mut reached =

@@ -27,7 +27,7 @@ struct Demand {
 pub struct Cumulative {
     tasks: Vec<Task>,
     limit: Term,
-    /// In order of latest end. It is kept from pass to pass, so that sorting has little to do.
+    /// They keep their order from pass to pass, so that sorting them has little to do.
     demands: Vec<Demand>,
     /// Each time at which the load changes, and the load from then on.
     profile: Vec<(i64, i64)>,

@@ -3,35 +3,42 @@
 use relsieve_kernel::{Priority, Progress, Revision, Store, bits};
 use relsieve_model::VarId;
 
-use super::literal::keep_values_of;
-use super::value_sets::{Union, ValueSets};
+use super::value_sets::{Member, Union, ValueSets};
 use super::{Filter, Term, variables};
-
-struct Item {
-    term: Term,
-    /// Whether its value indexes are those of the result, so that whole words compare.
-    is_aligned: bool,
-}
 
 /// `items[index] = result`. Exact.
 pub struct Element {
-    index: Term,
+    vars: Vec<VarId>,
+    index: VarId,
     /// The item of each value index of `index`, if it is in range.
-    items: Vec<Option<Item>>,
-    result: Term,
+    items: Vec<Option<Member>>,
+    result: Member,
+    /// Sets of places: the result's values, one item's, and those of all items in reach.
+    wanted: Vec<u64>,
+    offered: Vec<u64>,
     found: Vec<u64>,
     reachable: Vec<u64>,
 }
 
 impl Element {
     pub fn new(index: Term, items: &[Term], result: Term) -> Self {
-        let item = |number: i64| {
-            let term = items.get(usize::try_from(number).ok()?)?.clone();
-            Some(Item { is_aligned: term.is_aligned_with(&result), term })
-        };
-        let items = index.universe().map(item).collect();
-        let (found, reachable) = (vec![0; result.len().div_ceil(64)], Vec::new());
-        Self { index, items, result, found, reachable }
+        let item = |number: i64| items.get(usize::try_from(number).ok()?);
+        let terms = Vec::from_iter(index.universe().filter_map(item).chain([&result]).cloned());
+        let union = Union::of(&terms, &[]);
+        let (mut members, set) = (union.members(&terms).into_iter(), vec![0; union.words()]);
+        Self {
+            vars: variables(terms.iter().chain([&index])),
+            index: index.var,
+            items: index
+                .universe()
+                .map(|number| item(number).and_then(|_| members.next()))
+                .collect(),
+            result: members.next().expect("the result comes last"),
+            wanted: set.clone(),
+            offered: set.clone(),
+            found: set,
+            reachable: Vec::new(),
+        }
     }
 }
 
@@ -40,47 +47,44 @@ impl Filter for Element {
     const IS_IDEMPOTENT: bool = true;
 
     fn vars(&self) -> Vec<VarId> {
-        let items = self.items.iter().flatten().map(|item| &item.term);
-        variables(items.chain([&self.result, &self.index]))
+        self.vars.clone()
     }
 
     #[inline(always)]
     fn filter(&mut self, store: &mut Store) -> Revision {
-        let Self { index, items, result, found, reachable } = self;
-        let (wanted, only) = (store.domain(result.var), result.value(store));
-        store.domain(index.var).clone_into(reachable);
+        let Self { index, items, result, wanted, offered, found, reachable, .. } = self;
+        result.read(store, wanted);
+        store.domain(*index).clone_into(reachable);
         found.fill(0);
-        for number in bits::members(store.domain(index.var)) {
-            let fits = match (&items[number], only) {
-                (None, _) => false,
-                (Some(item), _) if item.is_aligned => {
-                    bits::unite(found, store.domain(item.term.var));
-                    bits::meet(store.domain(item.term.var), wanted)
-                }
-                (Some(item), Some(value)) => item.term.contains(store, value),
-                (Some(item), None) => {
-                    let places = item.term.values(store).filter_map(|value| result.index_of(value));
-                    let places = places.filter(|&place| bits::contains(wanted, place));
-                    places.map(|place| bits::insert(found, place)).count() > 0
-                }
-            };
-            reachable[number / 64] ^= u64::from(!fits) << (number % 64);
+        for (at, word) in reachable.iter_mut().enumerate() {
+            for bit in bits::Ones(*word) {
+                let fits = match (&items[64 * at + bit], &mut found[..]) {
+                    (None, _) => false,
+                    (Some(item), [found]) => {
+                        let offered = item.word(store);
+                        *found |= offered;
+                        offered & wanted[0] != 0
+                    }
+                    (Some(item), found) => {
+                        item.read(store, offered);
+                        bits::unite(found, offered);
+                        bits::meet(offered, wanted)
+                    }
+                };
+                *word ^= u64::from(!fits) << bit;
+            }
         }
-        store.meter.count(store.size(index.var) * (1 + found.len()));
-        store.intersect(index.var, reachable)?;
-        if only.is_none() {
-            store.intersect(result.var, found)?;
+        store.meter.count(store.size(*index) * (1 + found.len()));
+        store.intersect(*index, reachable)?;
+        if !bits::within(wanted, found) {
+            result.keep(store, found)?;
         }
-        if store.is_fixed(index.var)
-            && let Some(item) = &items[store.min(index.var)]
+        if store.is_fixed(*index)
+            && let Some(item) = &items[store.min(*index)]
         {
-            match result.value(store) {
-                Some(value) => return item.term.assign(store, value).map(|()| Progress::Entailed),
-                None if item.is_aligned => {
-                    found.copy_from_slice(store.domain(result.var));
-                    store.intersect(item.term.var, found)?;
-                }
-                None => keep_values_of(store, result, &item.term, false)?,
+            item.keep(store, wanted)?;
+            if bits::count(wanted) == 1 {
+                return Ok(Progress::Entailed);
             }
         }
         Ok(Progress::Stable)

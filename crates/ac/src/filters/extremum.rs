@@ -43,6 +43,10 @@ impl Filter for Extremum {
         let (result, items) = terms.split_last().expect("the result is there");
         let floor = items.iter().map(|item| item.min(store)).max().unwrap_or(i64::MAX);
         result.keep_between(store, floor, i64::MAX)?;
+        if store.is_fixed(result.var) && result.min(store) == floor {
+            items.iter().try_for_each(|item| item.keep_between(store, i64::MIN, floor))?;
+            return Ok(Progress::Entailed);
+        }
         sets.read(store);
         // The two items that can equal the greatest results, each after that result.
         let (mut best, mut second) = (None, None);

@@ -16,8 +16,8 @@ enum Test {
     InSet(VarId, Arc<[u64]>),
     /// It takes this one.
     Is(VarId, usize),
-    /// Two variables with the same small domain are equal.
-    SameWord([(VarId, SmallDomain); 2]),
+    /// Two small domains are equal, once each is shifted up by this many bits.
+    SameWord([(VarId, SmallDomain, u32); 2]),
     /// Two terms are equal, and whether they are aligned.
     Same(Box<[Term; 2]>, bool),
     /// The first term is at most the second.
@@ -62,8 +62,13 @@ impl Literal {
 
     pub fn same(store: &Store, a: Term, b: Term) -> Self {
         let is_aligned = a.is_aligned_with(&b);
+        let (first, last) = (a.at(0).min(b.at(0)), a.extent().1.max(b.extent().1));
+        let shift = |term: &Term| if is_aligned { 0 } else { (term.at(0) - first) as u32 };
+        let share_a_word = is_aligned || (a.is_range() && b.is_range() && last - first < 64);
         Self::positive(match (store.small_domain(a.var), store.small_domain(b.var)) {
-            (Some(x), Some(y)) if is_aligned => Test::SameWord([(a.var, x), (b.var, y)]),
+            (Some(x), Some(y)) if share_a_word => {
+                Test::SameWord([(a.var, x, shift(&a)), (b.var, y, shift(&b))])
+            }
             _ => Test::Same(Box::new([a, b]), is_aligned),
         })
     }
@@ -92,7 +97,7 @@ impl Literal {
                 (store.small(*domain) & set != 0, store.small(*domain) & !set != 0)
             }
             Test::SameWord([a, b]) => {
-                let (a, b) = (store.small(a.1), store.small(b.1));
+                let (a, b) = (store.small(a.1) << a.2, store.small(b.1) << b.2);
                 (a & b != 0, !(a | b).is_power_of_two())
             }
             test => test.outcomes(store),
@@ -109,10 +114,12 @@ impl Literal {
                 store.intersect_small(*domain, if passes { *set } else { !set })
             }
             (Test::SameWord([a, b]), passes) => {
-                [(a.1, b.1), (b.1, a.1)].into_iter().try_for_each(|(from, to)| {
-                    match store.small(from) {
-                        left if passes => store.intersect_small(to, left),
-                        left if left.is_power_of_two() => store.intersect_small(to, !left),
+                [(a, b), (b, a)].into_iter().try_for_each(|(from, to)| {
+                    match store.small(from.1) << from.2 {
+                        left if passes => store.intersect_small(to.1, left >> to.2),
+                        left if left.is_power_of_two() => {
+                            store.intersect_small(to.1, !(left >> to.2))
+                        }
                         _ => Ok(()),
                     }
                 })
@@ -122,9 +129,10 @@ impl Literal {
     }
 }
 
-/// The tests on wider domains, kept out of line so that loops over literals stay short.
+/// The tests on wider domains.
 impl Test {
     /// Whether it can pass, and whether it can fail.
+    #[inline(always)]
     fn outcomes(&self, store: &Store) -> (bool, bool) {
         match self {
             Self::InSet(var, set) => {
@@ -186,12 +194,7 @@ impl Test {
 }
 
 /// Leaves `to` only values that `from` has.
-pub fn keep_values_of(
-    store: &mut Store,
-    from: &Term,
-    to: &Term,
-    is_aligned: bool,
-) -> Result<(), Halt> {
+fn keep_values_of(store: &mut Store, from: &Term, to: &Term, is_aligned: bool) -> Result<(), Halt> {
     let mut kept = vec![0; store.domain(to.var).len()];
     if is_aligned {
         kept.copy_from_slice(store.domain(from.var));

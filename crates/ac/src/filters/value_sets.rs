@@ -93,12 +93,22 @@ impl Union {
 }
 
 impl Member {
+    /// The places of the values that are left, if the union is one word.
+    #[inline(always)]
+    pub fn word(&self, store: &Store) -> u64 {
+        let own = store.domain(self.var)[0];
+        match &self.places {
+            Places::Shifted(first) => own << first,
+            Places::Listed(places) => bits::Ones(own).fold(0, |word, at| word | 1 << places[at]),
+        }
+    }
+
     /// Writes the places of the values that are left to `set`.
     #[inline(always)]
     pub fn read(&self, store: &Store, set: &mut [u64]) {
         let own = store.domain(self.var);
         match &self.places {
-            Places::Shifted(first) if set.len() == 1 => set[0] = own[0] << first,
+            _ if set.len() == 1 => set[0] = self.word(store),
             Places::Shifted(0) if set.len() == own.len() => set.copy_from_slice(own),
             Places::Shifted(first) => {
                 let word = |at: usize| own.get(at.wrapping_sub(first / 64)).copied().unwrap_or(0);

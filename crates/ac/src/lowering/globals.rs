@@ -25,6 +25,12 @@ fn extent(terms: &[Term]) -> (i64, i64) {
     terms.iter().map(Term::extent).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 0))
 }
 
+/// Whether a bit for each term and each value of any takes at most 512 MB.
+fn fit_as_sets(terms: &[Term]) -> bool {
+    let ((least, most), total) = (extent(terms), terms.iter().map(Term::len).sum::<usize>());
+    terms.len().saturating_mul(total.min(most.abs_diff(least) as usize)) <= 1 << 32
+}
+
 fn suits(test: bool) -> Planned {
     test.then_some(()).ok_or(Failure::Unsuited)
 }
@@ -46,7 +52,7 @@ impl Planner<'_, '_> {
     fn typed(&mut self, global: &Global) -> Planned {
         match global {
             Global::AllDifferent { items, except } => {
-                self.terms(items).map(|terms| self.all_different(terms, except.clone()))
+                self.items(items).map(|terms| self.all_different(terms, except.clone()))
             }
             Global::Sum { items, coefficients, condition } => {
                 self.sum(items, coefficients, condition)
@@ -97,6 +103,12 @@ impl Planner<'_, '_> {
         }
     }
 
+    /// Items for a filter that copies each domain as a set over the values of all.
+    fn items(&mut self, items: &[Expr]) -> Planned<Vec<Term>> {
+        let terms = self.terms(items)?;
+        suits(fit_as_sets(&terms)).map(|()| terms)
+    }
+
     fn sum(&mut self, items: &[Expr], coefficients: &[Expr], condition: &Condition) -> Planned {
         let Some(coefficients) = numbers(coefficients) else {
             let products =
@@ -122,7 +134,9 @@ impl Planner<'_, '_> {
             _ => None,
         };
         if let ([value @ Expr::Arg(_)], Some(count)) = (values, count)
-            && let Some(items) = items.iter().map(|item| self.view(item)).collect()
+            && let Some(items) =
+                items.iter().map(|item| self.view(item)).collect::<Option<Vec<_>>>()
+            && fit_as_sets(&items)
         {
             let value = self.term(value)?;
             self.add_filter(Membership::new(items, value, count), false);
@@ -136,7 +150,7 @@ impl Planner<'_, '_> {
         let are_plain = items.iter().all(|item| !matches!(item, Expr::Apply(..)));
         match counts.as_deref() {
             Some(&[all]) if all == most => {
-                self.terms(items).map(|terms| self.all_different(terms, Vec::new()))
+                self.items(items).map(|terms| self.all_different(terms, Vec::new()))
             }
             Some([1]) => self.require(&Expr::Apply(Op::Eq, items.to_vec())),
             Some(counts @ [2, ..]) if counts.len() + 1 == items.len() && are_plain => {
@@ -144,7 +158,7 @@ impl Planner<'_, '_> {
                 self.require(&Expr::any(items[1..].iter().map(differ)))
             }
             _ => {
-                let (items, count) = (self.terms(items)?, self.result(0, most, condition)?);
+                let (items, count) = (self.items(items)?, self.result(0, most, condition)?);
                 self.term(&count)
                     .map(|count| self.add_filter(NValues::new(&items, except, count), false))
             }
@@ -160,7 +174,7 @@ impl Planner<'_, '_> {
     ) -> Planned {
         let listed = BTreeSet::from_iter(values.iter().copied());
         suits(listed.len() == values.len() && values.iter().all(|&value| self.is_modest(value)))?;
-        let (items, most) = (self.terms(items)?, items.len() as i64);
+        let (items, most) = (self.items(items)?, items.len() as i64);
         let (mut bounds, mut counts) = (Vec::new(), Vec::new());
         for condition in occurs {
             bounds.push(match *condition {
@@ -225,7 +239,7 @@ impl Planner<'_, '_> {
         position: Option<&Condition>,
         rank: Rank,
     ) -> Planned {
-        let items = self.terms(&list.items)?;
+        let items = self.items(&list.items)?;
         let (least, most) = extent(&items);
         let best =
             self.result(least, most, value.unwrap_or(&Condition::In(Set::Range(least, most))))?;
@@ -336,11 +350,15 @@ impl Planner<'_, '_> {
         let bounds = items.iter().map(|item| self.bounds(item)).collect::<Option<Vec<_>>>();
         let used = bounds.and_then(|bounds| bounds.into_iter().reduce(Interval::hull));
         let used = used.filter(|used| !used.partial).ok_or(Failure::Unsuited)?;
+        let bins = match loads {
+            Loads::Each(_, conditions) => conditions.len(),
+            Loads::Used(_) => (used.max - used.min + 1) as usize,
+        };
+        suits(bins.saturating_mul(items.len()) <= MOST_DEFINITION_NODES)?;
         let (first, conditions) = match loads {
             Loads::Each(first, conditions) => (i64::from(*first), Vec::from_iter(conditions)),
             Loads::Used(condition) => {
-                let bins = (used.max - used.min + 1) as usize;
-                suits(bins.saturating_mul(items.len()) <= MOST_DEFINITION_NODES)?;
+                // The sums would bind the empty bins too.
                 suits(self.bounds(&condition.on(0.into())).is_some_and(Interval::must_hold))?;
                 (used.min, vec![condition; bins])
             }

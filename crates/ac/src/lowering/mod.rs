@@ -39,8 +39,8 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// Under `L@N` it is fixed, at a few seconds, since every level must get the same propagators.
-    const FIXED_STEPS: usize = 1 << 25;
+    /// Under `L@N` it is fixed, at under a second, since every level must get the same propagators.
+    const FIXED_STEPS: usize = 1 << 22;
     /// Under `auto` it stops growing here, so that rebuilding comes to an end.
     const MOST_STEPS: usize = 1 << 24;
 
@@ -108,11 +108,13 @@ impl Poster<'_> {
             // Only a forward check would be left for it.
             Rule::Table(_) => usize::MAX,
             _ if linear::is_sum(rule) => left.min(affordable_sum_steps),
-            _ if left > 0 => left.min(affordable_steps),
-            Rule::Automaton(_) => thrifty_steps,
-            _ => 0,
+            // A global's filter is so much quicker than a long chain that it wins the search.
+            Rule::Global(_) if self.allowance.is_adaptive => left.min(affordable_sum_steps),
+            _ => left.min(affordable_steps),
         };
+        let is_quick = scope.product() <= thrifty_steps || matches!(rule, Rule::Automaton(_));
+        let least = if is_quick { thrifty_steps } else { 0 };
         let exact = Limits::exact(self.builder.spare_bytes());
-        Limits { steps: steps.max(scope.product().min(thrifty_steps)).min(exact.steps), ..exact }
+        Limits { steps: steps.max(least).min(exact.steps), ..exact }
     }
 }

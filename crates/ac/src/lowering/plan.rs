@@ -70,9 +70,7 @@ impl Part {
 pub struct Planner<'p, 'a> {
     pub poster: &'p mut Poster<'a>,
     pub id: ConstraintId,
-    plan: Plan,
-    /// A forest of the variables that the parts so far connect, by each one's parent.
-    parents: FxHashMap<VarId, VarId>,
+    parts: Vec<Part>,
 }
 
 impl Plan {
@@ -82,13 +80,18 @@ impl Plan {
         rule: &Rule,
         scope: &Scope,
     ) -> Result<Self, Interrupted> {
-        let blank = || Self { parts: Vec::new(), is_exact: true };
-        let mut planner = Planner { poster, id, plan: blank(), parents: FxHashMap::default() };
-        if suited(planner.rule(rule, scope))?.is_none() {
-            planner.plan = blank();
+        let mut planner = Planner { poster, id, parts: Vec::new() };
+        if !planner.attempt(|planner| planner.rule(rule, scope))? {
             planner.add_filter(ForwardCheck::new(rule.clone(), scope.clone()), false);
         }
-        Ok(planner.plan)
+        let is_exact = match &planner.parts[..] {
+            [only] => only.is_exact(),
+            parts => {
+                let mut forest = Forest::default();
+                parts.iter().all(|part| part.is_exact && forest.connect(&part.vars))
+            }
+        };
+        Ok(Self { parts: planner.parts.into_iter().map(|part| part.post).collect(), is_exact })
     }
 }
 
@@ -172,8 +175,7 @@ impl Planner<'_, '_> {
 
     pub fn add(&mut self, part: Part) {
         self.poster.builder.meter().count(64 + 16 * part.vars.len());
-        self.plan.is_exact = self.plan.is_exact && part.is_exact && self.connect(&part.vars);
-        self.plan.parts.push(part.post);
+        self.parts.push(part);
     }
 
     pub fn all_different(&mut self, terms: Vec<Term>, except: Vec<i64>) {
@@ -191,14 +193,22 @@ impl Planner<'_, '_> {
 
     /// Runs a way of planning, and leaves no part of it behind if it is unsuited.
     pub fn attempt(&mut self, way: impl FnOnce(&mut Self) -> Planned) -> Result<bool, Interrupted> {
-        let parts = self.plan.parts.len();
+        let parts = self.parts.len();
         let is_done = suited(way(self))?.is_some();
-        if !is_done && self.plan.parts.drain(parts..).count() > 0 {
-            self.plan.is_exact = false;
+        if !is_done {
+            self.parts.truncate(parts);
         }
         Ok(is_done)
     }
+}
 
+/// The variables that parts connect, as trees.
+#[derive(Default)]
+struct Forest {
+    parents: FxHashMap<VarId, VarId>,
+}
+
+impl Forest {
     /// Joins the trees of some variables. Returns false if that makes a cycle.
     fn connect(&mut self, vars: &[VarId]) -> bool {
         let Some((&first, others)) = vars.split_first() else { return true };

@@ -79,10 +79,9 @@ impl Planner<'_, '_> {
     }
 
     pub fn number(&mut self, number: i64) -> Term {
-        let zero = Domain::from([0]);
-        let var = self.poster.cache.zero.unwrap_or_else(|| self.declare(zero.clone()));
-        self.poster.cache.zero = Some(var);
-        Term::new(var, zero).plus(number)
+        let zero = self.poster.cache.zero.unwrap_or_else(|| self.declare(Domain::from([0])));
+        self.poster.cache.zero = Some(zero);
+        self.variable(zero.index()).plus(number)
     }
 
     fn declare(&mut self, domain: Domain) -> VarId {
@@ -222,18 +221,31 @@ impl Planner<'_, '_> {
         Ok(Literal::among(self.poster.builder.store(), VarId(var as u32), Arc::from(set)))
     }
 
+    /// Two expressions as a variable's term and another term, with the same difference.
+    fn sides(&mut self, left: &Expr, right: &Expr) -> Option<(Term, Term)> {
+        // The usual case, which needs no algebra.
+        if let (Expr::Arg(var), Expr::Arg(_) | Expr::Const(_)) = (left, right)
+            && left != right
+        {
+            return Some((self.variable(*var), self.view(right)?));
+        }
+        let (addends, offset) = self.combination([(1, left), (-1, right)])?;
+        match addends[..] {
+            [(scale, &Expr::Arg(var))] => {
+                Some((self.variable(var).times(scale), self.number(-offset)))
+            }
+            [(a, &Expr::Arg(x)), (b, &Expr::Arg(y))] => {
+                Some((self.variable(x).times(a), self.variable(y).times(-b).plus(-offset)))
+            }
+            _ => None,
+        }
+    }
+
     /// A linear comparison of one or two variables.
     fn comparison(&mut self, expr: &Expr) -> Option<Literal> {
         let Expr::Apply(op, sides) = expr else { return None };
         let ([left, right], true) = (&sides[..], op.is_comparison()) else { return None };
-        let (addends, offset) = self.combination([(1, left), (-1, right)])?;
-        let (left, right) = match addends[..] {
-            [(scale, &Expr::Arg(var))] => (self.variable(var).times(scale), self.number(-offset)),
-            [(a, &Expr::Arg(x)), (b, &Expr::Arg(y))] => {
-                (self.variable(x).times(a), self.variable(y).times(-b).plus(-offset))
-            }
-            _ => return None,
-        };
+        let (left, right) = self.sides(left, right)?;
         let store = self.poster.builder.store();
         let literal = match op {
             Op::Eq | Op::Ne if right.len() == 1 => Literal::is(store, &left, right.at(0)),

@@ -124,7 +124,7 @@ pub fn lex(parser: &mut Parser, element: &Element) -> Result<()> {
             let columns = columns(&rows);
             vec![rows, columns]
         }
-        [] | [_] => return Err(Fault::malformed("it needs two or more <list>, or a <matrix>")),
+        [] => return Err(Fault::malformed("it needs either <list> or <matrix>")),
         _ => {
             let list = |part: &Element| match part.name {
                 "list" | "limit" => parser.expressions(part),

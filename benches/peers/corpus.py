@@ -13,10 +13,12 @@ import importlib.util
 import lzma
 import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -101,11 +103,14 @@ def execute(solver: str, path: Path, timeout: int) -> tuple[Run, str]:
     """One process, with the CPU time that the kernel charged it, and its output."""
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         process = subprocess.Popen(
-            ["prlimit", f"--cpu={timeout}", "--core=0", *command(solver, path)],
+            command(solver, path),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
         )
+        # Set from outside, since a wrapper would add a millisecond to runs that take two.
+        with suppress(ProcessLookupError):
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (timeout, timeout))
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)

@@ -169,12 +169,13 @@ impl Markup<'_> {
                 self.condition(condition);
             }
             Global::Count { items, values, condition } => {
-                self.list("list", items, Expressions);
+                let are_numbers = values.iter().all(|value| matches!(value, Expr::Const(_)));
+                self.list("list", items, if are_numbers { Expressions } else { Variables });
                 self.list("values", values, VariablesOrNumbers);
                 self.condition(condition);
             }
             Global::NValues { items, except, condition } => {
-                self.list("list", items, Expressions);
+                self.list("list", items, if except.is_empty() { Expressions } else { Variables });
                 self.except(except);
                 self.condition(condition);
             }

@@ -31,6 +31,18 @@ fn as_sum(expr: &Expr) -> Option<Global> {
     Some(Global::Sum { items, coefficients, condition })
 }
 
+/// Leaves out the conjuncts that are true and have no variable, on which XCSP's parser throws.
+fn add_conjuncts(expr: Expr, conjuncts: &mut Vec<Expr>) {
+    if let Expr::Apply(Op::And, operands) = expr {
+        return operands.into_iter().for_each(|operand| add_conjuncts(operand, conjuncts));
+    }
+    let mut has_variable = false;
+    expr.for_each_position(&mut |_| has_variable = true);
+    if has_variable || !expr.holds(&[]) {
+        conjuncts.push(expr);
+    }
+}
+
 /// Writes the expressions of one constraint.
 pub struct Spelling<'s> {
     pub model: &'s Model,
@@ -61,7 +73,9 @@ impl Spelling<'_> {
     fn intension(&self, expr: &Expr) -> String {
         // A variable that the expression leaves out still ties the constraint to its neighbours.
         let ties = self.idle([expr]).into_iter().map(|at| Expr::Arg(at).among(&[Expr::Arg(at)]));
-        let whole = Expr::all(ties.chain([total::truth(expr)]));
+        let mut conjuncts = Vec::from_iter(ties);
+        add_conjuncts(total::truth(expr), &mut conjuncts);
+        let whole = Expr::all(conjuncts);
         format!("<intension> {} </intension>", self.truth(&whole))
     }
 

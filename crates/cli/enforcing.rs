@@ -93,7 +93,7 @@ impl Enforcing {
             |started| Config { deadline: self.timeout.map(|t| started + t), ..config.clone() };
         let (reading, input) = (self.reading.clone(), self.input.clone());
         let mut all_done = true;
-        match in_time(&timed(started), move || reading.list(&[input])).transpose() {
+        match self.in_time(&timed(started), move || reading.list(&[input])).transpose() {
             Err(error) => {
                 all_done = self.report(&self.input.to_string_lossy(), Err(error), task, &mut out)?
             }
@@ -131,6 +131,22 @@ impl Enforcing {
         Ok(if all_done { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
+    /// Does work that cannot be interrupted, unless the run's time is up first.
+    fn in_time<T: Send + 'static>(
+        &self,
+        config: &Config,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Option<T> {
+        /// Up to this size a file is read sooner than anyone interrupts, and than two threads start.
+        const SMALL_FILE_BYTES: u64 = 1 << 18;
+        let is_small = |file: std::fs::Metadata| file.is_file() && file.len() <= SMALL_FILE_BYTES;
+        if self.timeout.is_none() && self.input.metadata().is_ok_and(is_small) {
+            return Some(work());
+        }
+        let is_late = || config.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        unless_stopped(|| is_cancelled(config) || is_late(), work)
+    }
+
     fn run_one(
         &self,
         instance: &Instance,
@@ -145,7 +161,7 @@ impl Enforcing {
             instance.model().map(Some)
         } else {
             let instance = instance.clone();
-            in_time(&config, move || instance.model()).transpose()
+            self.in_time(&config, move || instance.model()).transpose()
         };
         let name = &instance.name;
         let result = model
@@ -184,15 +200,6 @@ impl Enforcing {
 
 fn is_cancelled(config: &Config) -> bool {
     config.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
-}
-
-/// Does work that cannot be interrupted, unless the run's time is up first.
-fn in_time<T: Send + 'static>(
-    config: &Config,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Option<T> {
-    let is_late = || config.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-    unless_stopped(|| is_cancelled(config) || is_late(), work)
 }
 
 /// A value as JSON: a number, or the symbol that it stands for.

@@ -10,7 +10,8 @@ mod text;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+use commands::{Command, OnlySolve};
 pub use relsieve_solver::*;
 
 #[cfg(doctest)]
@@ -20,14 +21,18 @@ struct Extending;
 /// Shows what each consistency level buys and costs
 #[derive(Parser)]
 #[command(name = "relsieve", version)]
-struct Cli {
+struct Cli<C: Subcommand> {
     #[command(subcommand)]
-    command: commands::Command,
+    command: C,
 }
 
 /// Runs the command that this process was given: arguments in, text out.
 pub fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    let command = match std::env::args_os().nth(1) {
+        Some(name) if name == "solve" => Cli::<OnlySolve>::parse().command.into(),
+        _ => Cli::<Command>::parse().command,
+    };
+    command.run().unwrap_or_else(|error| {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();
         }

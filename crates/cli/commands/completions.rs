@@ -16,7 +16,12 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Into memory first: `generate` panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "relsieve", &mut script);
+    clap_complete::generate(
+        args.shell,
+        &mut crate::Cli::<super::Command>::command(),
+        "relsieve",
+        &mut script,
+    );
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

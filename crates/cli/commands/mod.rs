@@ -40,6 +40,18 @@ pub enum Command {
     Worker(worker::Args),
 }
 
+/// `solve` alone. Declaring every command's arguments takes longer than solving a small model.
+#[derive(clap::Subcommand)]
+pub enum OnlySolve {
+    Solve(solve::Args),
+}
+
+impl From<OnlySolve> for Command {
+    fn from(OnlySolve::Solve(args): OnlySolve) -> Self {
+        Self::Solve(args)
+    }
+}
+
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {

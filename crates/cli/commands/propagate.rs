@@ -80,7 +80,7 @@ fn has_time(job: &Job, time: Duration) -> bool {
         && !cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
 }
 
-/// Writes the fields `domains` and `tuples`. Returns false if time ran out first.
+/// Writes the fields `domains`, `tuples` and `pairs`. Returns false if time ran out first.
 fn write_closure(
     job: &Job,
     model: &Model,
@@ -113,7 +113,8 @@ fn write_closure(
         out.write_all(&text)?;
     }
     write!(out, r#"}},"tuples":"#)?;
-    serde_json::to_writer(out, &solver.tuple_counts())?;
+    serde_json::to_writer(&mut *out, &solver.all_tuple_counts())?;
+    solver.pairs().iter().try_for_each(|pairs| write!(out, r#","pairs":{pairs}"#))?;
     Ok(true)
 }
 
@@ -155,6 +156,9 @@ fn print_closure(
         "{left} of {declared} values left, {fixed} of {} variables fixed",
         model.var_ids().len()
     )?;
+    if let Some(pairs) = solver.pairs() {
+        writeln!(out, "the added tables allow {pairs} pairs of values")?;
+    }
     let width = model.var_ids().map(|var| model.name(var).chars().count()).max().unwrap_or(0);
     for var in model.var_ids() {
         if !has_time(job, Duration::ZERO) {

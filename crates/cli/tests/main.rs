@@ -6,6 +6,7 @@ mod dragnet;
 mod engine;
 mod explain;
 mod inputs;
+mod ladder;
 mod mines;
 mod puzzles;
 mod xcsp;

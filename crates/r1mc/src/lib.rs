@@ -1,7 +1,8 @@
-//! Domain filtering on combinations: R(1,m)C and maxRPWC. Neither ever deletes a valid tuple.
+//! Domain filtering on combinations: R(1,m)C, RPWC and maxRPWC. None ever deletes a valid tuple.
 
 mod joined;
 mod maxrpwc;
+mod rpwc;
 mod values;
 
 use relsieve_ac::Network;
@@ -12,6 +13,7 @@ use relsieve_kernel::BuildError;
 use relsieve_model::ConstraintId;
 
 pub use maxrpwc::install_maxrpwc;
+pub use rpwc::install_rpwc;
 use values::ValueSupports;
 
 /// Adds R(1,m)C to a network.

@@ -4,7 +4,7 @@
 //! slow column takes nothing from the others, and its own means are marked as lower bounds.
 
 use relsieve_lab::{Outcome, Record, Root};
-use relsieve_solver::Work;
+use relsieve_solver::{Level, Work};
 
 use crate::figure::Figure;
 use crate::group::{Group, Row};
@@ -23,6 +23,8 @@ pub struct Summary {
     pub unsupported: usize,
     pub crashes: usize,
     pub values_removed: Option<Figure>,
+    /// The mean share of the values that `minimal` removes, where it removes any.
+    pub share_of_minimal: Option<Figure>,
     pub tuples_removed: Option<Figure>,
     pub root_seconds: Option<Figure>,
     pub nodes: Option<Figure>,
@@ -57,6 +59,8 @@ struct Bases<'g, 'a> {
     /// Those whose tuples were counted.
     counted: Vec<&'g Row<'a>>,
     searched: Vec<&'g Row<'a>>,
+    /// Those from which `minimal` has removed values, and how many.
+    removable: Vec<(&'g Row<'a>, f64)>,
 }
 
 fn values_removed(root: &Root) -> Option<f64> {
@@ -83,7 +87,17 @@ impl Summaries {
         };
         let solved = rows(&|trial| trial.is_finished());
         let best_solved = solved.len();
+        let is_minimal = |&column: &usize| {
+            let level = group.setups[column].level.parse::<Level>();
+            level.is_ok_and(|level| level.on_at_most(None).parameters_as("minimal").is_some())
+        };
+        let minimal: Vec<usize> = group.columns().filter(is_minimal).collect();
+        let removable = |row: &Row| {
+            let removed = |&column: &usize| row.trials[column]?.at_root(values_removed);
+            Some(minimal.iter().find_map(removed)?.value).filter(|&most| most > 0.0)
+        };
         let bases = Bases {
+            removable: group.rows.iter().filter_map(|row| Some((row, removable(row)?))).collect(),
             rooted: rows(&|trial| trial.at_root(values_removed).is_some()),
             counted: rows(&|trial| trial.at_root(tuples_removed).is_some()),
             searched: if solved.is_empty() { rows(&|_| true) } else { solved },
@@ -139,6 +153,10 @@ impl Summary {
             unsupported: ended_in(Some(Outcome::Unsupported)),
             crashes: ended_in(Some(Outcome::Crash)),
             values_removed: removed(&bases.rooted, values_removed),
+            share_of_minimal: Figure::mean(bases.removable.iter().map(|&(row, most)| {
+                let removed = row.trials[column]?.at_root(values_removed);
+                Some(removed.unwrap_or(Figure::at_least(0.0)).map(|removed| removed / most))
+            })),
             tuples_removed: removed(&bases.counted, tuples_removed),
             root_seconds: over(&bases.rooted, &|trial| {
                 let stopped =

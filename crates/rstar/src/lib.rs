@@ -51,13 +51,25 @@ pub fn install_weak(network: &mut Network, m: usize) -> Result<(), BuildError> {
 /// Adds relational neighbourhood inverse consistency (Woodward et al., 2011) to a network.
 pub fn install_rnic(network: &mut Network) -> Result<(), BuildError> {
     // A constraint that is a neighbour only through a fixed variable still counts.
-    let (graph, open) = (DualGraph::of(network)?, Scopes::open(network));
+    let graph = DualGraph::of(network)?;
+    post_on_neighbourhoods(network, &graph)
+}
+
+/// Adds wRNIC to a network: RNIC on the minimal dual graph of wR(*,m)C.
+pub fn install_weak_rnic(network: &mut Network) -> Result<(), BuildError> {
+    let (scopes, pairs) = (Scopes::posted(network), DualGraph::of(network)?.edges().collect());
+    let graph = minimal_graph::dual_graph(network, &scopes, pairs)?;
+    post_on_neighbourhoods(network, &graph)
+}
+
+fn post_on_neighbourhoods(network: &mut Network, graph: &DualGraph) -> Result<(), BuildError> {
+    let open = Scopes::open(network);
     // RNIC implies pairwise consistency, which is far cheaper and covers much of it.
     let mut pairs = Combinations::up_to(network, &open, 2, Filtering::Relations)?;
     drop_redundant_pairs(network, &open, &mut pairs)?;
     let mut tables = Tables::of(network, &pairs)?;
     tuples::post(network, &mut tables, pairs, Method::Adaptive, Filtered::All)?;
-    let cores = neighbourhoods::cores(network, &graph, &open)?;
+    let cores = neighbourhoods::cores(network, graph, &open)?;
     let mut tables = Tables::of(network, &cores)?;
     tuples::post(network, &mut tables, cores, Method::Adaptive, Filtered::First)
 }

@@ -1,11 +1,15 @@
-//! Branching, heuristics, restarts, nogoods, singleton probes, and search along a decomposition.
+//! Branching, heuristics, restarts, nogoods, search along a decomposition, and the levels that
+//! probe or search.
 //!
 //! All of it works on any [`Engine`](relsieve_kernel::Engine), whatever level that enforces.
 
 mod btd;
 mod degree;
+mod extension;
 mod heuristic;
 mod last_conflict;
+mod minimal;
+mod neighbourhood;
 mod node;
 mod nogoods;
 mod observer;
@@ -19,7 +23,10 @@ mod when;
 
 pub use btd::{Btd, Counted, OnAssignment};
 pub use degree::{Degree, DomOverDegree};
+pub use extension::{Extender, Extension, Question};
 pub use heuristic::{Checked, Heuristic, Lex};
+pub use minimal::install_minimal;
+pub use neighbourhood::{NeighbourhoodTest, install_on_neighbourhoods};
 pub use node::{Branch, Node};
 pub use nogoods::Nogoods;
 pub use observer::{Observer, SearchEvent};

@@ -11,6 +11,7 @@ use relsieve_kernel::{Chunk, Engine, Halt, Meter, Pruner, Refutation, Store, Val
 use relsieve_model::{ConstraintId, Model, VarId};
 
 use crate::plan::Plan;
+use crate::retelling::Retelling;
 use crate::stage::Stage;
 use crate::stop::Stop;
 use crate::{Config, Deletion, Ending, Error, Explanation, Status, Step};
@@ -38,10 +39,16 @@ pub fn explain_with(
 ) -> Result<Ending, Error> {
     let mut plan = Plan::new(&config.level, config.algorithm.as_deref())?;
     plan.options.explainable = true;
+    let retelling = Retelling::of(model, config)?;
     let mut log = Log { on_step, clash: Vec::new() };
     let mut close = || -> Result<(), Stop> {
         plan.fit(model, config).map_err(Halt::from)?;
         let mut stage = Stage::first(model, plan.plain(), config)?;
+        if let Some(retelling) = &retelling {
+            stage.engine.probings.push(retelling.values()?);
+            Recorder::run(model, &mut stage, &mut log)?;
+            return Ok(retelling.tuples(&mut stage.engine, log.on_step)?);
+        }
         if plan.install.is_some() {
             Recorder::run(model, &mut stage, &mut log)?;
             stage = stage.next(model, plan.clone(), config)?.unwrap_or(stage);
@@ -315,7 +322,7 @@ impl Pruner for Recorder<'_, '_> {
 
 /// A subset that still `suffices`, and from which no constraint can be dropped. It tries to drop
 /// long runs first and late constraints before early ones.
-fn minimise(
+pub(crate) fn minimise(
     ids: &[ConstraintId],
     mut suffices: impl FnMut(&[ConstraintId]) -> Result<bool, Halt>,
 ) -> Result<Vec<ConstraintId>, Halt> {

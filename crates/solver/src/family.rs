@@ -66,6 +66,16 @@ pub struct Family {
     pub(crate) grows_with_parameters: bool,
     pub(crate) grows_with_constraints: bool,
     pub(crate) is_gac_at_one: bool,
+    /// Whether it adds a table on every pair of variables.
+    pub(crate) adds_tables: bool,
+    /// Whether its deletions have no reason among the posted constraints until search finds one.
+    pub(crate) is_explained_by_search: bool,
+    /// Whether it is known to delete nothing that is in a solution.
+    pub(crate) is_sound: bool,
+    /// Whether it deletes every value that is in none.
+    pub(crate) is_complete: bool,
+    /// What else papers call it, or some levels of it.
+    pub(crate) also_known_as: Option<&'static str>,
     pub(crate) algorithms: Vec<Algorithm>,
 }
 
@@ -92,6 +102,11 @@ impl Family {
             grows_with_parameters: false,
             grows_with_constraints: false,
             is_gac_at_one: false,
+            adds_tables: false,
+            is_explained_by_search: false,
+            is_sound: false,
+            is_complete: false,
+            also_known_as: None,
             algorithms: vec![algorithm],
         }
     }
@@ -121,7 +136,8 @@ impl Family {
 
     /// Sets the levels directly above it, for a level with no parameter.
     pub fn implied_by(self, levels: &[&str]) -> Self {
-        Self { implied_by: levels.iter().map(|level| Pattern::new(level)).collect(), ..self }
+        let implied_by = levels.iter().map(|level| Pattern::new(level)).collect();
+        Self { implied_by, is_sound: true, ..self }
     }
 
     /// Claims that greater parameters are at least as strong.
@@ -137,6 +153,19 @@ impl Family {
     /// Marks a level on combinations of up to M constraints: it grows with M, from `gac` at 1.
     pub(crate) fn on_combinations(self) -> Self {
         Self { is_gac_at_one: true, ..self.growing_with_parameters() }
+    }
+
+    /// Marks a level that adds a table on every pair of variables.
+    pub(crate) fn adding_tables(self) -> Self {
+        Self { adds_tables: true, ..self.explained_by_search() }
+    }
+
+    pub(crate) fn explained_by_search(self) -> Self {
+        Self { is_explained_by_search: true, ..self }
+    }
+
+    pub(crate) fn also_known_as(self, names: &'static str) -> Self {
+        Self { also_known_as: Some(names), ..self }
     }
 
     /// The parameters, if `name`, in lower case, is one of its names.

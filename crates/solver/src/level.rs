@@ -86,6 +86,11 @@ impl Level {
         (is_bare && self.family.name == Pattern::new(family)).then_some(&self.parameters)
     }
 
+    /// Whether it adds a table on every pair of variables.
+    pub fn adds_tables(&self) -> bool {
+        self.family.adds_tables
+    }
+
     /// The N of `L@N`.
     pub fn max_tuples(&self) -> Option<u64> {
         self.max_tuples

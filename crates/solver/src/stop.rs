@@ -39,7 +39,7 @@ impl Stop {
                 return Ok(Status::Unknown);
             }
             Err(Self::Halt(Halt::OverBudget)) => {
-                "the join of a combination is too large".to_owned()
+                "a join, or the tables that it adds or filters, would be too large".to_owned()
             }
             Err(Self::Build(BuildError::Domains)) => "the domains have too many values".to_owned(),
             Err(Self::Build(BuildError::Combinations)) => {

@@ -107,6 +107,21 @@ impl Family {
     }
 }
 
+/// A network of five or six small domains, on which even the definitions that add tables are quick.
+/// Its tables have two or three variables, and some share a pair.
+pub fn tiny_network(seed: u64) -> Model {
+    let mut net = Network { random: Random::new(seed), model: Model::new() };
+    let mut vars = net.variables(4..=5, 2..=3, -1..=3);
+    vars.extend(net.variables(1..=1, 1..=3, -1..=3));
+    net.tables(&vars, 2..=6, 2..=2, 60..=80);
+    for _ in 0..net.random.count(0..=3) {
+        let scope = net.loose_scope(&vars, 2..=4);
+        let rows = net.share(&scope, 45..=75);
+        net.table(scope, Allowed, &rows);
+    }
+    net.model
+}
+
 fn word_edges(net: &mut Network) {
     let vars = net.variables(6..=6, 4..=4, -1..=3);
     for _ in 0..4 {

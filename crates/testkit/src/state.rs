@@ -99,6 +99,17 @@ impl<'m> State<'m> {
         self.tables[id.index()].retain(|tuple| keep(tuple));
     }
 
+    /// Deletes what `other` lacks. Its model has the same variables, and the same constraints
+    /// as far as both have any.
+    pub(crate) fn narrow_to(&mut self, other: &State) {
+        for var in self.model.var_ids() {
+            self.retain_values(var, |value| other.values(var).contains(&value));
+        }
+        for (table, kept) in self.tables.iter_mut().zip(&other.tables) {
+            table.retain(|tuple| kept.binary_search(tuple).is_ok());
+        }
+    }
+
     /// The state with `var` fixed to `value`.
     pub fn with(&self, var: VarId, value: Value) -> Self {
         let mut state = self.clone();

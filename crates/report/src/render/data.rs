@@ -129,6 +129,7 @@ pub fn figures(part: &Part, column: usize) -> Vec<(&'static str, Option<Figure>)
         ("typical_seconds", own.typical_seconds),
         ("compared", tally(|duel| duel.compared)),
         ("not_raced", tally(|duel| duel.not_raced)),
+        ("share_of_minimal", own.share_of_minimal),
     ]
 }
 

@@ -149,6 +149,12 @@ impl Maker<'_, '_> {
             Field::of(["values", "removed"], Measure::Removals),
             Field::of(["tuples", "removed"], Measure::Tuples),
         ];
+        if self.any(|s| s.share_of_minimal.is_some()) {
+            let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+            let shares =
+                move |part: &Part| part.cells(|s| s.share_of_minimal, percent, Best::Neither);
+            fields.insert(1, Field::new(["share of", "minimal"], shares));
+        }
         if !is_root_only || self.any(|s| s.solved < s.instances) {
             fields.push(self.solved_field());
         }

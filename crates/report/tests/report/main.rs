@@ -81,6 +81,21 @@ fn contradiction(records: &[Value]) -> Option<String> {
 }
 
 #[test]
+fn removals_are_a_share_of_those_of_minimal() {
+    // Of 9 values, `minimal` removes 4, 2 and none, and `gac` 1, 2 and none.
+    let left = [("a", 8, 5), ("b", 7, 7), ("c", 9, 9)];
+    let runs = left.iter().flat_map(|&(name, gac, minimal)| {
+        [("gac", gac), ("minimal", minimal)]
+            .map(|(level, values)| run(name, level, "sat", 1.0, root(values, &format!("{values}"))))
+    });
+    let archive = archive(&Vec::from_iter(runs));
+    let rows = summary(&archive);
+    assert_figures(&rows[0], &[("share_of_minimal", (0.25 + 1.0) / 2.0)]);
+    assert_figures(&rows[1], &[("share_of_minimal", 1.0)]);
+    assert!(written(&archive, Format::Text, false).contains("62.5%"));
+}
+
+#[test]
 fn answers_and_counts_must_agree() {
     let all =
         |level, outcome, n| run("a", level, outcome, 1.0, json!({ "goal": "all", "solutions": n }));

@@ -40,7 +40,7 @@ fn widest_step(level: &Level) -> Option<usize> {
     }
 }
 
-fn explains(model: &Model, level: &Level) -> Check {
+pub fn explains(model: &Model, level: &Level) -> Check {
     let explanation = ok(explain(model, &Config::new(level.clone(), Search::Lex)))?;
     let end = replay(model, &explanation)?;
     let widest = explanation.steps.iter().map(|step| step.constraints.len()).max();

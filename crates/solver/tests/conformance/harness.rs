@@ -18,9 +18,9 @@ thread_local! {
     static TUNING_SEED: Cell<u64> = const { Cell::new(0) };
 }
 
-/// Every level of the registry.
+/// Every level of the registry, bar those that add tables, which `added.rs` checks.
 pub fn levels() -> Vec<Level> {
-    Level::samples(4)
+    Level::samples(4).into_iter().filter(|level| !level.adds_tables()).collect()
 }
 
 pub fn level(name: &str) -> Level {
@@ -29,7 +29,7 @@ pub fn level(name: &str) -> Level {
 
 /// Whether the level probes, which makes its naive closure far slower.
 pub fn probes(level: &Level) -> bool {
-    level.implies(&self::level("sac"))
+    ["sac", "nic"].iter().any(|name| level.implies(&self::level(name)))
 }
 
 /// As many seeds as `RELSIEVE_SEEDS` says, or else this many.

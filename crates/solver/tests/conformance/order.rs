@@ -1,5 +1,7 @@
 //! The partial order of the registry.
 
+use std::collections::HashSet;
+
 use relsieve_solver::Level;
 use relsieve_testkit::{Definition, Family, State};
 
@@ -12,7 +14,13 @@ fn the_published_order_is_known() {
         "r1:2 r1:3 r1:4 rstar:4",
         "r1:3 rstar:3",
         "rstar:2 rnic",
-        "gac sac poac",
+        "gac nsac sac poac dc minimal",
+        "gac rpc maxrpc pc r2:2 r2:3 r3:3 minimal",
+        "gac rpwc r1:2 r2:2 r3:2",
+        "nsac nic",
+        "sac cdc dc",
+        "rstar:2 wrnic rnic",
+        "rstar:3 rnic",
         "rstar:2 singleton:rstar:2",
         "singleton:fc sac singleton:r1:2 singleton:rstar:2",
         "sac singleton:sac",
@@ -43,13 +51,18 @@ fn the_published_order_is_known() {
 
 #[test]
 fn the_order_is_reflexive_and_transitive() {
-    let levels = levels();
-    for a in &levels {
-        assert!(a.implies(a), "{a}");
-        for b in levels.iter().filter(|b| a.implies(b)) {
-            for c in levels.iter().filter(|c| b.implies(c)) {
-                assert!(a.implies(c), "{a} implies {b}, which implies {c}");
-            }
+    let levels = Level::samples(4);
+    let below = |a: &Level| Vec::from_iter((0..levels.len()).filter(|&b| a.implies(&levels[b])));
+    let below: Vec<_> = levels.iter().map(below).collect();
+    for (a, level) in levels.iter().enumerate() {
+        assert!(below[a].contains(&a), "{level}");
+        for (&b, &c) in below[a].iter().flat_map(|b| below[*b].iter().map(move |c| (b, c))) {
+            assert!(
+                below[a].contains(&c),
+                "{level} implies {}, which implies {}",
+                levels[b],
+                levels[c]
+            );
         }
     }
 }
@@ -57,11 +70,15 @@ fn the_order_is_reflexive_and_transitive() {
 #[test]
 fn each_claim_of_the_order_holds_for_the_definitions() {
     let levels = levels();
-    on_networks(4, |model, _| {
+    let claims = levels.iter().flat_map(|a| levels.iter().map(move |b| (a, b)));
+    let claims: HashSet<_> = claims.filter(|(a, b)| a.implies(b)).collect();
+    on_networks(2, |model, _| {
         let closure = |name: String| Definition::new(&name, model).closure(State::new(model));
         let closures: Vec<_> = levels.iter().map(|l| (l, closure(l.to_string()))).collect();
         for (stronger, inner) in &closures {
-            for (weaker, outer) in closures.iter().filter(|(other, _)| stronger.implies(other)) {
+            for (weaker, outer) in
+                closures.iter().filter(|(other, _)| claims.contains(&(*stronger, *other)))
+            {
                 let holds = inner.as_ref().is_none_or(|inner| {
                     outer
                         .as_ref()
@@ -94,7 +111,7 @@ fn some_networks_are_refuted_only_by_the_stronger_levels() {
 
 #[test]
 fn names_read_back() {
-    for sample in levels() {
+    for sample in Level::samples(4) {
         assert_eq!(level(&sample.to_string()), sample);
         assert_eq!(level(&sample.literature().replace("singleton ", "singleton:")), sample);
         assert_eq!(sample.algorithms()[0], "default");

@@ -17,7 +17,9 @@ pub fn contradictions(archive: &Archive) -> Vec<String> {
     }
     let mut order = Order::default();
     let check = |runs: Vec<_>| {
-        let cause = answers(&runs).or_else(|| closures(&runs, &mut order))?;
+        let cause = answers(&runs)
+            .or_else(|| large_counts(&runs))
+            .or_else(|| closures(&runs, &mut order))?;
         Some(format!("{}: {cause}", runs[0].subject.instance))
     };
     by_content.into_values().filter_map(check).collect()
@@ -52,6 +54,15 @@ fn answers(runs: &[&Record]) -> Option<String> {
         0 => format!("{counter} says unsat, but {finder} says sat"),
         _ => format!("{counter} counts {total} solutions, but {finder} found {found}"),
     })
+}
+
+/// Two counts that differ beyond the 64 bits of `solutions`.
+fn large_counts(runs: &[&Record]) -> Option<String> {
+    let mut counts = runs.iter().filter_map(|&run| Some((run.measures.large_count.as_ref()?, run)));
+    let (total, counter) = counts.next()?;
+    let (other_total, other) = counts.find(|&(other, _)| other != total)?;
+    let [counter, other] = names(counter, other);
+    Some(format!("{counter} counts {total} solutions, but {other} counts {other_total}"))
 }
 
 /// A level whose domains at the root do not lie within those of a level that it implies.

@@ -11,13 +11,11 @@ use crate::number::{count, speed};
 use crate::statistics::{mean, quantile};
 use crate::trial::{Trial, is_outside, seconds, share_a_clock};
 
-/// How far two times must differ, however steady their repeats were: the layout of the heap and
-/// of the code alone moves a time by a few percent.
-const REPEATED: f64 = 0.05;
-/// The same for a run that was timed once, so that its noise is not known.
-const ONCE: f64 = 0.1;
-/// And for a short one, whose time then depends on the run before it.
-const ONCE_AND_SHORT: f64 = 0.3;
+/// How far two times must differ, however steady their repeats were. On a busy machine, one pair
+/// in sixteen of runs that do the same work differs by more than half of this.
+const RESOLUTION: f64 = 0.1;
+/// The same for a short run that was timed once, whose time depends on the run before it.
+const COLD_RESOLUTION: f64 = 0.3;
 
 /// A column's runs on one instance, with the seeds that the other column has too.
 pub struct Lane {
@@ -46,9 +44,8 @@ impl Lane {
             setback: runs.clone().map(|run| run.measures.outcome).find(|o| !o.is_finished()),
             noise: over(&|run| run.measures.timing.map_or(0.0, |timing| timing.noise)),
             resolution: over(&|run| match run.measures.timing {
-                Some(_) => REPEATED,
-                None if run.measures.seconds < Timing::SHORT => ONCE_AND_SHORT,
-                None => ONCE,
+                None if run.measures.seconds < Timing::SHORT => COLD_RESOLUTION,
+                _ => RESOLUTION,
             }),
         }
     }

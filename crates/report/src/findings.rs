@@ -28,10 +28,14 @@ impl Part<'_> {
         let label = |&column: &usize| self.group.label(column, names).to_owned();
         let is_mixed = self.duels.iter().flatten().any(|duel| duel.verdict() != Verdict::Same);
         let Self { group, summaries, .. } = self;
+        // With no search to shorten, a stronger level can only cost, which is half of the story.
+        let on = if group.is_root_only() { " on cost" } else { "" };
         match &self.standing {
-            Standing::Won(winners) if winners.len() == 1 => format!("{} wins", label(&winners[0])),
+            Standing::Won(winners) if winners.len() == 1 => {
+                format!("{} wins{on}", label(&winners[0]))
+            }
             Standing::Won(winners) => {
-                format!("{} share the win", list(winners.iter().map(label).collect()))
+                format!("{} share the win{on}", list(winners.iter().map(label).collect()))
             }
             Standing::Drawn if is_mixed => "there is no clear winner".into(),
             Standing::Drawn => "all take the same time, within the noise".into(),
@@ -74,9 +78,6 @@ impl Part<'_> {
         });
         let baseline = self.group.label(self.group.baseline, names);
         let rest = match (self.margin(names, with_tally), list(dissents.collect())) {
-            (Some(margin), _) if self.group.is_root_only() => {
-                format!(" on the cost of the root, {margin}")
-            }
             (Some(margin), _) => format!(", {margin}"),
             (None, totals) if totals.is_empty() => totals,
             (None, totals) => format!(", though in total time against {baseline}, {totals}"),

@@ -34,7 +34,8 @@ impl<'a> Report<'a> {
 
     /// Who has won, where and by how much.
     pub(crate) fn opening(&self, names: Names) -> String {
-        opening(self.union.as_ref().unwrap_or(&self.groups[0]), &self.groups, names)
+        let groups = if self.options.by == By::All { &[] } else { &self.groups[..] };
+        opening(self.union.as_ref().unwrap_or(&self.groups[0]), groups, names)
     }
 
     /// The union, if it is to be shown.

@@ -118,7 +118,7 @@ fn one_puzzle_under_two_models_is_two_families_and_a_later_compare_adds_columns(
     let rows = bench.json("report out");
     assert_eq!(
         column(&rows, "family"),
-        json!(["s.txt (s.txt model=cover)", "s.txt (s.txt)", "s.txt (s.txt)"])
+        json!(["s.txt (model=cover)", "s.txt (default)", "s.txt (default)"])
     );
     assert_eq!(column(&rows, "level"), json!(["gac", "gac", "fc"]));
 }

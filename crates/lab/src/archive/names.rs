@@ -62,14 +62,10 @@ pub fn part_families(manifests: &mut [Manifest]) {
                 None => kinds.push(vec![family]),
             }
         }
-        let first = |kind: &[Family]| &manifests[kind[0].manifest];
-        for kind in kinds.iter().filter(|_| kinds.len() > 1) {
-            let Manifest { label, key, .. } = first(kind);
-            let is_own = kinds.iter().filter(|other| first(other).label == *label).count() == 1;
-            let suffix =
-                if is_own && !label.is_empty() { label.trim_end_matches([':', ' ']) } else { key };
-            suffixes
-                .extend(kind.iter().map(|f| ((f.manifest, name.clone()), format!(" ({suffix})"))));
+        let firsts: Vec<&Manifest> =
+            kinds.iter().map(|kind| &manifests[kind[0].manifest]).collect();
+        for (kind, own) in kinds.iter().zip(own_labels(&firsts)).filter(|_| kinds.len() > 1) {
+            suffixes.extend(kind.iter().map(|f| ((f.manifest, name.clone()), format!(" ({own})"))));
         }
     }
     for (place, manifest) in manifests.iter_mut().enumerate().filter(|_| !suffixes.is_empty()) {
@@ -80,6 +76,23 @@ pub fn part_families(manifests: &mut [Manifest]) {
             }
         }
     }
+}
+
+/// The words of each experiment's label that not all of them have, or else its key.
+fn own_labels(manifests: &[&Manifest]) -> Vec<String> {
+    let is_common = |word: &str| manifests.iter().all(|m| m.label.split(' ').any(|w| w == word));
+    let own = |manifest: &&Manifest| {
+        let words: Vec<_> = manifest.label.split(' ').filter(|word| !is_common(word)).collect();
+        let label = words.join(" ").trim_matches([':', ' ']).to_owned();
+        if label.is_empty() && manifest.format > 1 { "default".into() } else { label }
+    };
+    let labels: Vec<String> = manifests.iter().map(own).collect();
+    let distinct = |(label, manifest): (&String, &&Manifest)| {
+        let is_own =
+            !label.is_empty() && labels.iter().filter(|&other| other == label).count() == 1;
+        if is_own { label.clone() } else { manifest.key.clone() }
+    };
+    labels.iter().zip(manifests).map(distinct).collect()
 }
 
 /// Adds a hash to each name that still stands for several contents.

@@ -34,12 +34,12 @@ pub fn table(report: &Report, names: Names) -> Table {
         [] => &OF_SEARCH[..],
         chosen => chosen,
     };
+    let are_all_merged = report.archive.instances.iter().all(|runs| runs.subject.merge_scopes);
     let row = |part: &Part, measure: Measure| {
         let (group, cells) = (&part.group, part.measure(measure));
         let column = |setup| group.setups.iter().position(|own| own == setup);
         let levels = setups.iter().map(|s| column(s).map_or(NONE.into(), |c| cells[c].clone()));
-        let is_merged = group.rows.iter().all(|row| row.subject.merge_scopes)
-            && !report.archive.instances.iter().all(|runs| runs.subject.merge_scopes);
+        let is_merged = group.rows.iter().all(|row| row.subject.merge_scopes) && !are_all_merged;
         let name =
             if is_merged { format!("{} ({MERGED})", group.name) } else { group.name.clone() };
         [name, count(group.rows.len())].map(Cell::from).into_iter().chain(levels).collect()
@@ -63,7 +63,9 @@ pub fn table(report: &Report, names: Names) -> Table {
         title: "Levels side by side",
         headings: headings.map(heading).collect(),
         sections: measures.iter().map(section).collect(),
-        caption: report.conditions(names) + basis,
+        caption: report.conditions(names)
+            + if are_all_merged { " All have their scopes merged." } else { "" }
+            + basis,
         best: "the best of a row; for time, the winners: those that no other level beats on \
                instances solved, or else on time by more than the noise",
         is_by_level: true,

@@ -105,6 +105,13 @@ fn answers_and_counts_must_agree() {
     assert!(contradiction(&[all("gac", "sat", 3), all("gac", "sat", 2)]).is_some());
     assert!(contradiction(&[all("gac", "sat", 3), all("sac", "timeout", 4)]).is_some());
     assert_eq!(contradiction(&[all("gac", "sat", 3), all("sac", "timeout", 2)]), None);
+    let large = |level, count: u128| {
+        let changes =
+            json!({ "goal": "all", "solutions": u64::MAX, "large_count": count.to_string() });
+        run("a", level, "sat", 1.0, changes)
+    };
+    assert!(contradiction(&[large("gac", 1 << 70), large("sac", 1 << 71)]).is_some());
+    assert_eq!(contradiction(&[large("gac", 1 << 70), large("sac", 1 << 70)]), None);
 }
 
 #[test]

@@ -76,7 +76,7 @@ for part in "$@"; do
     mines) experiment "$part" parameters overview ;;
     tightness) experiment "$part" family overview,solved,paired {failures,time}-arity-{2,4,8} ;;
     wide) experiment "$part" parameters overview {failures,time}-arity-12 ;;
-    structure) experiment "$part" family overview,work failures-parity ;;
+    structure) experiment "$part" family overview,paper,work failures-parity ;;
     algorithms) experiment "$part" family work ;;
     engines | games) "$part" >"$part.md" ;;
     *) echo "unknown part: $part" >&2 && exit 2 ;;

@@ -32,6 +32,7 @@ mod map;
 mod narrow;
 mod order;
 mod outcome;
+mod overlaps;
 mod pattern;
 mod plan;
 mod promotion;

@@ -6,33 +6,32 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use relsieve_ac::Propagation;
-use relsieve_model::{Constraint, Polarity, Rule, STAR};
 use relsieve_search::{Ascent, Branch, Pause};
-use rustc_hash::FxHashSet;
 
 use crate::course::Course;
+use crate::overlaps::Overlaps;
 use crate::plan::Plan;
-use crate::residual::{bits, unfixed};
 use crate::stage::Stage;
 use crate::{Choice, Level, When};
 
 /// Each is stronger than the one before, or else far cheaper where clusters are small.
-pub const RUNGS: [&str; 4] = ["gac", "rstar:2", "wrstar:3", "cluster:projected"];
+const RUNGS: [&str; 4] = ["gac", "rstar:2", "wrstar:3", "cluster:projected"];
 /// Search grows this many times longer after a challenger has won, and after it has lost.
 const GROWTH: (u64, u64) = (2, 4);
 /// Setting a challenger up may take one part in this many of the effort so far, and so may its heat.
 const SHARE: u64 = 12;
 /// A heat is a small sample, so a stronger level must win it by this factor.
 const MARGIN: u64 = 2;
-/// A constraint that is not a plain table joins in if it has at most 2 to this power assignments.
-const MOST_BITS: f64 = 12.0;
+/// Each loss in a row halves the share of the next heat, this many times at most.
+const MOST_HALVINGS: u32 = 3;
 
 pub struct Promotion {
     /// The effort of search at which the next challenge is due.
     pub due: u64,
     rung: usize,
     goes_down: bool,
+    losses: u32,
+    overlaps: Option<Overlaps>,
 }
 
 impl Promotion {
@@ -40,7 +39,8 @@ impl Promotion {
         let is_wanted = config.level == Level::auto() && !matches!(config.when, When::Depth(_));
         let first = config.tuning.effort_before_structure as u64;
         let due = if first == 0 { 0 } else { first.max(root.set_up_effort) + 1 };
-        Self { due: if is_wanted { due } else { u64::MAX }, rung: 0, goes_down: false }
+        let due = if is_wanted { due } else { u64::MAX };
+        Self { due, rung: 0, goes_down: false, losses: 0, overlaps: None }
     }
 
     pub fn look(&mut self, course: &mut Course) -> ControlFlow<Pause> {
@@ -49,15 +49,32 @@ impl Promotion {
         if course.tree.counters.solutions > 0 {
             return Continue(());
         }
+        let store = &course.root.engine.store;
+        let overlaps = self.overlaps.get_or_insert_with(|| Overlaps::of(course.model, store));
+        let Some(estimate) = overlaps.set_up_effort else { return Continue(()) };
+        // The first rung often refutes the root, so it is bought once search has cost as much.
+        let (spent, tuning) = (course.spent(), &course.config.tuning);
+        let least = tuning.least_challenge_effort as u64;
+        if estimate > spent.max(least) {
+            self.due = estimate;
+            return Continue(());
+        }
         let is_on_root_plan = course.moved.as_ref().is_none_or(|s| s.plan.install.is_none());
         self.rung = if is_on_root_plan { 0 } else { self.rung };
         let goes_down = self.rung > 0 && (self.goes_down || self.rung == RUNGS.len() - 1);
         let rung = if goes_down { self.rung - 1 } else { self.rung + 1 };
-        let Some(plan) = plan(course, rung) else { return Continue(()) };
-        let has_won = challenge(course, plan, rung, if goes_down { 1 } else { MARGIN })?;
-        if has_won {
-            self.rung = rung;
-        }
+        let share = (spent / SHARE) >> self.losses.min(MOST_HALVINGS);
+        let terms = Terms {
+            set_up: match rung {
+                0 | 1 => (spent / SHARE).max(least).max(spent.min(4 * estimate)),
+                _ => spent / SHARE,
+            },
+            heat: share.max(tuning.effort_before_structure as u64 / 2),
+            margin: if goes_down { 1 } else { MARGIN },
+        };
+        let plan = plan(&course.root.plan, rung, overlaps, spent);
+        let has_won = challenge(course, plan, RUNGS[rung], &terms)?;
+        (self.rung, self.losses) = if has_won { (rung, 0) } else { (self.rung, self.losses + 1) };
         // A win earns another step the same way.
         self.goes_down = goes_down == has_won && self.rung > 0;
         self.due = course.spent().saturating_mul(if has_won { GROWTH.0 } else { GROWTH.1 }) + 1;
@@ -65,44 +82,35 @@ impl Promotion {
     }
 }
 
-/// A rung on the constraints that are small enough. `None` if no two of those share two variables.
-fn plan(course: &mut Course, rung: usize) -> Option<Plan> {
-    let mut options = course.root.plan.options.clone();
-    options.search_effort = Some(course.spent() / SHARE);
+/// What a challenger gets, and by what factor it must win.
+struct Terms {
+    set_up: u64,
+    heat: u64,
+    margin: u64,
+}
+
+/// A rung on the constraints that are small enough.
+fn plan(root: &Plan, rung: usize, overlaps: &Overlaps, spent: u64) -> Plan {
+    let mut options = root.options.clone();
+    options.search_effort = Some(spent / SHARE);
     if rung == 0 {
-        return Some(Plan { options, ..course.root.plan.clone() });
+        return Plan { options, ..root.clone() };
     }
-    let (store, constraints) = (&course.root.engine.store, course.model.constraints());
-    let fits = |constraint: &Constraint| {
-        bits(constraint.scope.iter().copied(), store) <= MOST_BITS
-            || matches!(&constraint.rule, Rule::Table(table) if table.polarity() == Polarity::Allowed
-                && !table.rows().take(64).any(|row| row.contains(&STAR)))
-    };
-    let fits: Vec<bool> = constraints.iter().map(fits).collect();
-    let (mut pairs, fitting) = (FxHashSet::default(), constraints.iter().zip(&fits));
-    fitting.filter(|(_, fits)| **fits).find(|(constraint, _)| {
-        // A wide table stands for all its pairs by its first few.
-        let vars = Vec::from_iter(unfixed(constraint, store).into_iter().take(32));
-        (0..vars.len()).any(|at| vars[..at].iter().any(|&other| !pairs.insert((other, vars[at]))))
-    })?;
-    options.propagation = Propagation::GacWhereCheap;
-    options.fitting = fits.contains(&false).then(|| fits.into());
+    options.fitting = overlaps.fits.contains(&false).then(|| overlaps.fits.clone());
     let level = RUNGS[rung].parse().expect("the level is built in");
-    Some(Plan { options, ..Plan::new(&level, None).expect("it has a default algorithm") })
+    Plan { options, ..Plan::new(&level, None).expect("it has a default algorithm") }
 }
 
 /// Continues with whether the challenger has taken over.
 fn challenge(
     course: &mut Course,
     plan: Plan,
-    rung: usize,
-    margin: u64,
+    name: &'static str,
+    terms: &Terms,
 ) -> ControlFlow<Pause, bool> {
-    let (share, tuning) = (course.spent() / SHARE, &course.config.tuning);
-    let set_up = if rung == 1 { share.max(tuning.least_challenge_effort as u64) } else { share };
-    let effort = share.max(tuning.effort_before_structure as u64 / 2);
+    let &Terms { set_up, heat: effort, margin } = terms;
     let bytes = course.moved.as_ref().unwrap_or(course.root).free_bytes;
-    let choice = Choice::Level { name: RUNGS[rung], after_failures: course.tree.counters.failures };
+    let choice = Choice::Level { name, after_failures: course.tree.counters.failures };
     // It stands if the challenger ends the search.
     course.choices.push(choice);
     let Some(challenger) = course.build(plan, bytes, Some(set_up))? else {

@@ -9,6 +9,7 @@ mod extension;
 mod heuristic;
 mod last_conflict;
 mod minimal;
+mod narrow_minimal;
 mod neighbourhood;
 mod node;
 mod nogoods;

@@ -1,6 +1,7 @@
 //! The minimal network: every value and every live tuple is in a solution.
 //!
-//! One search answers for all the values and tuples of the solution that it finds.
+//! One search answers for all the values and tuples of the solution that it finds. Where that
+//! takes long and the network is narrow, it takes turns with a walk along a decomposition.
 
 use std::collections::VecDeque;
 
@@ -9,9 +10,12 @@ use relsieve_kernel::{BuildError, Engine, Halt, Probing, Pruner, Store, ValueSet
 use relsieve_model::VarId;
 
 use crate::extension::{Extender, Extension, Incidence, Question};
+use crate::narrow_minimal::{self, Shape};
 
 /// The solutions that are kept from node to node have at most this many values in all.
 const MOST_KEPT_VALUES: usize = 1 << 16;
+/// The walk gets this many times the effort of the searches before it.
+const WALK_SHARE: u64 = 4;
 
 struct Minimal {
     extender: Extender,
@@ -21,6 +25,8 @@ struct Minimal {
     /// Each table with its rows that have been in a solution. Deleting the others never changes a
     /// domain, so it is done once, at the root, and the list is empty from then on.
     tables: Vec<(LiveTable, Vec<u64>)>,
+    shape: Shape,
+    record_bytes: usize,
 }
 
 /// Adds the minimal network to a network.
@@ -37,13 +43,59 @@ pub fn install_minimal(network: &mut Network) -> Result<(), BuildError> {
     }
     let (extender, vars) =
         (Extender::over(Incidence::of(network)), network.builder.store().variables());
-    let minimal = Minimal { extender, vars: vars.collect(), solutions: VecDeque::new(), tables };
+    // The walk's deletions have no refutation to explain them.
+    let shape = if network.options().explainable { Shape::Wide } else { Shape::Unknown };
+    let record_bytes = network.builder.spare_bytes();
+    let minimal = Minimal {
+        extender,
+        vars: vars.collect(),
+        solutions: VecDeque::new(),
+        shape,
+        record_bytes,
+        tables,
+    };
     network.builder.add_probing(minimal);
     Ok(())
 }
 
 impl Probing for Minimal {
     fn enforce(&mut self, engine: &mut Engine, pruner: &mut dyn Pruner) -> Result<(), Halt> {
+        let mut effort = engine.store.tuning().effort_before_structure.max(1) as u64;
+        while !matches!(self.shape, Shape::Wide) {
+            engine.enforce_with(pruner)?;
+            let limit = engine.store.meter.max_effort();
+            let until = engine.store.meter.effort() + effort;
+            engine.store.meter.set_max_effort(Some(limit.map_or(until, |limit| limit.min(until))));
+            let result = self.search_each(engine, pruner);
+            engine.store.meter.set_max_effort(limit);
+            if result != Err(Halt::Interrupted) {
+                return result;
+            }
+            engine.store.meter.check()?;
+            engine.enforce_with(pruner)?;
+            effort *= WALK_SHARE;
+            if matches!(self.shape, Shape::Unknown) {
+                self.shape = Shape::of(&self.extender.incidence.scopes, &mut engine.store, effort);
+            }
+            if let Shape::Narrow(tree) = &self.shape
+                && narrow_minimal::filter(
+                    tree,
+                    engine,
+                    &mut self.tables,
+                    (effort, self.record_bytes),
+                )?
+            {
+                self.tables.clear();
+                return engine.enforce_with(pruner);
+            }
+        }
+        self.search_each(engine, pruner)
+    }
+}
+
+impl Minimal {
+    /// One search for each value and tuple that no solution has vouched for yet.
+    fn search_each(&mut self, engine: &mut Engine, pruner: &mut dyn Pruner) -> Result<(), Halt> {
         engine.enforce_with(pruner)?;
         let mut supported = self.supported_already(&mut engine.store);
         for var in engine.store.variables() {
@@ -80,9 +132,7 @@ impl Probing for Minimal {
         }
         Ok(())
     }
-}
 
-impl Minimal {
     /// The values of the kept solutions that are still valid.
     fn supported_already(&self, store: &mut Store) -> ValueSet {
         let mut supported = ValueSet::empty(store);
@@ -105,7 +155,7 @@ impl Minimal {
         given: &[(VarId, usize)],
         supported: &mut ValueSet,
     ) -> Result<bool, Halt> {
-        let Self { extender, vars, solutions, tables } = self;
+        let Self { extender, vars, solutions, tables, .. } = self;
         let question = Question { seen: Some(supported), ..Question::new(given, vars) };
         let answer = extender.extend(engine, &question, &mut |store| {
             solutions.push_front(vars.iter().map(|&var| store.min(var) as u32).collect());

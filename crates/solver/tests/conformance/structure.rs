@@ -1,8 +1,10 @@
 //! Search along a decomposition, counting without listing, and the choices of `auto` and `fast`.
 
 use relsieve_model::{Constraint, Expr, Model, Op, Polarity, Relation, Value, VarId};
-use relsieve_solver::{Answer, BigUint, Choice, Config, Error, Level, Search, Solver, When};
-use relsieve_testkit::{Random, solutions};
+use relsieve_solver::{
+    Answer, BigUint, Choice, Config, Error, Level, Search, Solver, Status, When,
+};
+use relsieve_testkit::{Definition, Random, State, solutions};
 
 use crate::harness::*;
 
@@ -152,6 +154,26 @@ fn fast_refutes_a_narrow_part_of_a_wide_network() {
             outcome.choices.iter().any(|choice| matches!(choice, Choice::Decomposition { .. }))
         );
     }
+}
+
+#[test]
+fn minimal_keeps_just_what_is_in_a_solution_of_a_narrow_network() {
+    for seed in 0..seeds(100) {
+        on_network(&format!("narrow network {seed}"), &narrow_network(seed), |model| {
+            let closure = Definition::new("minimal", model).closure(State::new(model));
+            let mut config = Config::new(level("minimal"), Search::Lex);
+            config.tuning.effort_before_structure = 0;
+            reaches(model, &mut ok(Solver::new(model, &config))?, closure.as_ref())
+        });
+    }
+}
+
+#[test]
+fn minimal_refutes_a_long_parity_network() {
+    let mut model = Model::new();
+    add_odd_prism(&mut model, 100);
+    let config = Config { max_effort: Some(1 << 26), ..Config::new(level("minimal"), Search::Lex) };
+    assert_eq!(Solver::new(&model, &config).unwrap().propagate(), Ok(Status::Wipeout));
 }
 
 #[test]

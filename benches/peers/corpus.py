@@ -99,11 +99,11 @@ def check_solution(path: Path, output: str) -> None:
         )
 
 
-def execute(solver: str, path: Path, timeout: int) -> tuple[Run, str]:
+def execute(solver: str, path: Path, timeout: int, flags: Command = ()) -> tuple[Run, str]:
     """One process, with the CPU time that the kernel charged it, and its output."""
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         process = subprocess.Popen(
-            command(solver, path),
+            [*command(solver, path), *flags],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,

@@ -150,6 +150,8 @@ impl Course<'_, '_> {
         choose: impl FnOnce(&Residual, &Store, &Tree) -> Option<(Decomposition, Aim)>,
     ) -> ControlFlow<Pause> {
         let (model, config, mut choice, mut counted) = (self.model, self.config, None, None);
+        // A level that `auto` took up won its heat with no records, which do much of its work.
+        let promoted = self.moved.take_if(|stage| stage.plan.level != config.level);
         let pause = self.on_stage(|stage, tree, on_solution| {
             let (detour, closure) = tree.start_detour(&mut stage.engine);
             let residual =
@@ -174,6 +176,7 @@ impl Course<'_, '_> {
             tree.end_detour(&mut stage.engine, detour);
             pause
         });
+        self.moved = promoted.or(self.moved.take());
         if let Some(choice) = choice {
             self.choices.retain(|earlier| !matches!(earlier, Choice::Decomposition { .. }));
             self.choices.push(choice);

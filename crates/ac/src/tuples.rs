@@ -47,7 +47,8 @@ impl Tuples {
         Self { starred: Vec::new(), sizes, cells: Vec::new(), len: 0 }
     }
 
-    /// No rows yet, with room for this many, over the variables of an engine under construction.
+    /// No rows yet, with room for this many, over the variables of an engine under construction,
+    /// whose domains are still whole.
     pub fn over(store: &Store, vars: &[VarId], rows: usize) -> Self {
         let sizes = vars.iter().map(|&var| store.size(var)).collect();
         Self { cells: Vec::with_capacity(rows * vars.len()), ..Self::new(sizes) }

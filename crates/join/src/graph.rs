@@ -30,7 +30,7 @@ impl Scopes {
         Self::new(network, |_| true)
     }
 
-    /// The scopes without their fixed variables, on which all valid tuples agree anyway.
+    /// The scopes' *open* variables: without the fixed ones, on which all valid tuples agree anyway.
     pub fn open(network: &Network) -> Self {
         Self::new(network, |var| network.builder.store().size(var) > 1)
     }

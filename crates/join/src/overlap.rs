@@ -31,7 +31,8 @@ impl Overlap {
         vars.iter().for_each(|var| self.holders[var.index()] ^= 1 << member);
     }
 
-    /// Whether the rest of a combination, with `gac` and the pairs, covers this member.
+    /// Whether a member is an *ear*, as in GYO reduction: the rest of the combination, with `gac`
+    /// and the pairs, covers it.
     ///
     /// One shared variable is covered by `gac`. Where tuples are deleted and there are three or
     /// more members, so is a member that shares variables with the rest only inside one other.

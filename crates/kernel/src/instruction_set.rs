@@ -62,9 +62,6 @@ impl InstructionSet {
     /// Calls `kernel`, compiled for this set.
     #[inline(always)]
     pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        if cfg!(debug_assertions) {
-            return kernel();
-        }
         match self.0 {
             Set::Baseline => Baseline::<()>::run(kernel),
             // SAFETY: `self` holds this set only after `available` found its features.
@@ -78,9 +75,6 @@ impl InstructionSet {
 
     /// Picks a propagator's machine code once, so that a revision is one virtual call.
     pub(crate) fn compile(self, propagator: impl Propagator) -> Compiled {
-        if cfg!(debug_assertions) {
-            return Compiled(Box::new(Baseline(propagator)));
-        }
         Compiled(match self.0 {
             Set::Baseline => Box::new(Baseline(propagator)),
             #[cfg(target_arch = "x86_64")]

@@ -43,7 +43,8 @@ pub trait Propagator: Any + Send {
     /// compiled for each [`InstructionSet`](crate::InstructionSet).
     fn revise(&mut self, instance: usize, store: &mut Store) -> Revision;
 
-    /// The constraints that force what the instance's last revision deleted.
+    /// The constraints that the instance works on, which force whatever it deletes. Outside
+    /// explanations, it may give just those behind its last wipe-out.
     fn blame(&self, instance: usize) -> &[ConstraintId];
 }
 

@@ -1,6 +1,7 @@
 //! Which instance runs next: the lowest priority first, and round robin within a priority.
 //!
-//! Pending instances are bits, so one event wakes up to 64 of them with no branch.
+//! Pending instances are bits, so one event wakes up to 64 of them with no branch. An instance is
+//! known here by its *place*, the number of its bit, and an event by its *signal*, a number too.
 
 use relsieve_model::VarId;
 

@@ -13,7 +13,7 @@ use relsieve_kernel::BuildError;
 use relsieve_model::{ConstraintId, VarId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// The most that a hidden column adds to a row: its cell, its masks and its part of a signature.
+/// The most that a hidden column adds to a row: its cell, its masks and its bits of a packed row.
 const CELL_BYTES: usize = 24;
 
 /// The hidden columns of one member: each variable, and its value in each row.

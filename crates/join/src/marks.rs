@@ -4,7 +4,7 @@ use relsieve_kernel::Chunk;
 
 use crate::JoinSearch;
 
-/// A set of rows for each member of the open combination.
+/// A set of rows for each member of the loaded combination.
 #[derive(Default)]
 pub struct Marks {
     words: Vec<u64>,

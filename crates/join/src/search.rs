@@ -32,7 +32,7 @@ struct List {
     rows: usize,
 }
 
-/// A member of the open combination.
+/// A member of the loaded combination.
 struct Member {
     id: ConstraintId,
     candidates: List,
@@ -60,12 +60,12 @@ struct Frame {
 }
 
 /// Scratch space for searching combinations, one at a time. A member is known by its position in
-/// the combination that is open.
+/// the combination that is loaded.
 pub struct JoinSearch {
     /// The tables.
     pub tables: Tables,
     overlap: Overlap,
-    /// While opening: the latest occurrence of each variable, and how many members hold it.
+    /// While loading: the latest occurrence of each variable, and how many members hold it.
     latest: Vec<(u32, u32)>,
     members: Vec<Member>,
     occurrences: Vec<Occurrence>,
@@ -112,7 +112,7 @@ impl JoinSearch {
 
     /// Starts on a combination, with the live rows as candidates. `gac` must hold on its members.
     #[inline(always)]
-    pub fn open(&mut self, store: &Store, ids: &[ConstraintId]) {
+    pub fn load(&mut self, store: &Store, ids: &[ConstraintId]) {
         self.set_members(ids, |var| !store.is_fixed(var));
         for (member, &id) in ids.iter().enumerate() {
             self.offer(member, store.chunks(self.tables[id].live()));
@@ -120,15 +120,15 @@ impl JoinSearch {
     }
 
     /// Starts on a combination, with every row as a candidate.
-    pub fn open_whole(&mut self, ids: &[ConstraintId]) {
-        self.open_with(ids, |_, table| {
+    pub fn load_whole(&mut self, ids: &[ConstraintId]) {
+        self.load_with(ids, |_, table| {
             let words = bits::full(table.index.tuples().len()).enumerate();
             words.map(|(at, bits)| Chunk { bits, at }).collect()
         });
     }
 
     /// Starts on a combination, with these candidates.
-    pub fn open_with(
+    pub fn load_with(
         &mut self,
         ids: &[ConstraintId],
         rows: impl Fn(ConstraintId, &MemberTable) -> Vec<Chunk>,
@@ -194,7 +194,7 @@ impl JoinSearch {
         self.top
     }
 
-    /// The members of the open combination.
+    /// The members of the loaded combination.
     #[inline(always)]
     pub fn members(&self) -> Range<usize> {
         0..self.members.len()
@@ -238,7 +238,7 @@ impl JoinSearch {
         self.replace(member, kept)
     }
 
-    /// Drops the candidates of a member that hold a value, for as long as the combination is open.
+    /// Drops the candidates of a member that hold a value, for as long as the combination is loaded.
     #[inline(always)]
     pub fn exclude_value(&mut self, member: usize, column: usize, value: usize) {
         let Member { id, candidates, .. } = &mut self.members[member];
@@ -271,7 +271,7 @@ impl JoinSearch {
     /// Calls `visit` on joint solutions, and returns whether the search ran to its end.
     ///
     /// The join variables of the `lead` are bound first, so that [`Next::Block`] can skip all other
-    /// solutions with the same rows of it. After an interruption, the combination must be opened
+    /// solutions with the same rows of it. After an interruption, the combination must be loaded
     /// again.
     #[inline(always)]
     pub fn search(

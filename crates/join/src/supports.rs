@@ -20,7 +20,7 @@ pub enum Method {
     Join,
 }
 
-/// The items of the open combination that still need a support.
+/// The items of the loaded combination that still need a support.
 pub trait Supports: Send + 'static {
     /// What the items are.
     const FILTERING: Filtering;
@@ -108,7 +108,7 @@ impl<S: Supports> CombinationFilter for SupportSearch<S> {
         if join.is_covered(store, combination, S::FILTERING) {
             return Ok(Progress::Entailed);
         }
-        join.open(store, combination.members);
+        join.load(store, combination.members);
         self.supports.reset(join, store);
         let is_complete = match self.method {
             Method::PerItem => false,

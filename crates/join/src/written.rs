@@ -26,7 +26,7 @@ impl JoinSearch {
         row_bytes: usize,
         blocks: bool,
     ) -> Result<Option<Vec<u32>>, Interrupted> {
-        self.open_whole(ids);
+        self.load_whole(ids);
         let affordable = builder.spare_bytes() / row_bytes.max(1);
         let joined = self.join(builder.meter(), affordable.min(most), blocks)?;
         Ok(joined.filter(|joined| builder.reserve(joined.len() / ids.len() * row_bytes)))

@@ -219,7 +219,7 @@ impl Round<'_> {
             }
         }
         let first_added = *first_added;
-        join.open_with(&ids, |id, table| match id.index() < first_added {
+        join.load_with(&ids, |id, table| match id.index() < first_added {
             true => store.chunks(table.live()).to_vec(),
             false => bits::full(table.index.tuples().len())
                 .enumerate()
@@ -230,7 +230,7 @@ impl Round<'_> {
     }
 }
 
-/// Tries each live tuple of one added table on the open combination.
+/// Tries each live tuple of one added table on the loaded combination.
 struct Test<'a, A> {
     join: &'a mut JoinSearch,
     meter: &'a mut Meter,

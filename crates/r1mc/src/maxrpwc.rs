@@ -42,7 +42,7 @@ impl CombinationFilter for MaxRpwc {
         let (Self { marks, partnered, unsupported }, ids) = (self, combination.members);
         store.chunks(join.tables[ids[0]].live()).clone_into(partnered);
         for &neighbour in &ids[1..] {
-            join.open(store, &[ids[0], neighbour]);
+            join.load(store, &[ids[0], neighbour]);
             join.offer(0, partnered);
             marks.reset(join);
             join.search(

@@ -63,7 +63,7 @@ impl CombinationFilter for Rpwc {
         self.only.sort_unstable();
         self.only.dedup_by_key(|only| only.0);
         for &neighbour in &ids[1..] {
-            join.open(store, &[ids[0], neighbour]);
+            join.load(store, &[ids[0], neighbour]);
             let mut has_deleted = false;
             for &(row, var, value) in &self.only {
                 join.restrict_to_row(0, row);

@@ -3,7 +3,7 @@
 use relsieve_join::{Filtering, JoinSearch, Marks, Next, Supports};
 use relsieve_kernel::{Chunk, DomainWord, Halt, Store, ValueSet, bits};
 
-/// The values of the open combination that no solution has supported yet.
+/// The values of the loaded combination that no solution has supported yet.
 pub struct Unsupported {
     values: ValueSet,
     count: usize,

@@ -36,7 +36,7 @@ struct TupleSupports {
     /// Whether one search answers for a whole block of tuples that agree on the join variables,
     /// as in PerFB (Schneider et al., 2014).
     by_blocks: bool,
-    /// How many members of the open combination are filtered.
+    /// How many members of the loaded combination are filtered.
     members: usize,
     marks: Marks,
 }

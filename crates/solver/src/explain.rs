@@ -159,7 +159,7 @@ impl<'a, 's> Recorder<'a, 's> {
         item: Option<Item>,
     ) -> Result<bool, Halt> {
         let join = &mut self.join;
-        join.open_with(ids, |id, _| self.rows[id.index()].clone().unwrap_or_default());
+        join.load_with(ids, |id, _| self.rows[id.index()].clone().unwrap_or_default());
         for (member, &id) in ids.iter().enumerate() {
             match item {
                 Some(Item::Row(owner, row)) if owner == id => join.restrict_to_row(member, row),

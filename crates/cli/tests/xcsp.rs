@@ -48,11 +48,21 @@ fn a_time_limit_keeps_the_status_and_the_counters() {
     let limited = |name: &str, options: &str| {
         solve(&Path::new(EDGE).join(name), &format!("--timeout 1 {options}"))
     };
-    let counting = limited("limit-partial-count.xml", "--all");
+    let counting = limited("limit-partial-count.xml", "--all --search lex");
     assert_eq!((&counting["status"], &counting["complete"]), (&"sat".into(), &false.into()));
     let pigeons = limited("limit-statistics-lost.xml", "--level gac --search lex");
     assert!(pigeons["status"] == "unknown" && pigeons["failures"].as_u64() > Some(0), "{pigeons}");
     assert_ne!(limited("limit-root-propagation.xml", "--level auto")["status"], "sat");
+}
+
+#[test]
+fn a_count_past_64_bits_is_exact() {
+    // A path of 22 variables in 10 colours has 10 * 9^21 colourings.
+    let (_, out, _) = run(&format!("solve {EDGE}/limit-partial-count.xml --all --json"), "");
+    assert!(
+        out.contains(&format!(r#""solutions":{},"complete":true"#, 10 * 9u128.pow(21))),
+        "{out}"
+    );
 }
 
 #[test]

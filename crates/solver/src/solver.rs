@@ -162,7 +162,9 @@ impl<'m> Solver<'m> {
         }
         let (plan, stage) = (&self.plans[number], self.stage().expect("the first stage was built"));
         let singletons = plan.level.singletons;
-        let is_built = plan.install.is_none() && stage.plan.is_plain_of(plan);
+        let adds_nothing = plan.install.is_none()
+            || (number == 0 && stage.has_no_combination(&self.model, &plan.level));
+        let is_built = adds_nothing && stage.plan.is_plain_of(plan);
         // Probes repay a smaller engine, but not once for each set of assumptions.
         let probes_once = self.assumptions.is_empty() && singletons > 0;
         if (!is_built || (probes_once && stage.has_shrunk()))

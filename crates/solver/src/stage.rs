@@ -12,8 +12,8 @@ use relsieve_model::{Constraint, ConstraintId, Domain, Model, Polarity, Relation
 use relsieve_search::{Nogoods, Singleton};
 use rustc_hash::FxHashMap;
 
-use crate::Config;
 use crate::plan::Plan;
+use crate::{Config, Level};
 
 pub struct Stage {
     pub engine: Engine,
@@ -185,6 +185,26 @@ impl Stage {
     /// A posted or added constraint, less the tuples that an earlier stage deleted.
     pub fn constraint<'a>(&'a self, model: &'a Model, id: ConstraintId) -> &'a Constraint {
         self.amendments.get(model.constraints(), id)
+    }
+
+    /// Whether a level on combinations plainly has none here. It tells only on a network of a few
+    /// constraints, where finding that out from a new stage would show in the time of a run.
+    pub fn has_no_combination(&self, model: &Model, level: &Level) -> bool {
+        let (store, constraints) = (&self.engine.store, model.constraints());
+        if !level.family.is_gac_at_one || constraints.len() > u64::BITS as usize {
+            return false;
+        }
+        let mut holders = vec![0u64; model.variables().len()];
+        constraints.iter().enumerate().all(|(number, constraint)| {
+            // The earlier constraints that share one unfixed variable with it, and two.
+            let (mut once, mut twice) = (0, 0);
+            for var in constraint.scope.iter().filter(|&&var| !store.is_fixed(var)) {
+                let others = &mut holders[var.index()];
+                (once, twice) = (once | *others, twice | once & *others);
+                *others |= 1 << number;
+            }
+            if level.parameters[0] > 2 { once == 0 } else { twice == 0 }
+        })
     }
 
     /// Whether a third of the values are gone, so that a new stage would have smaller tables.

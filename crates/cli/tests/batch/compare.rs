@@ -12,6 +12,18 @@ fn the_three_table_example_has_its_published_closures() {
 }
 
 #[test]
+fn each_when_of_an_experiment_is_a_column() {
+    let bench = Bench::new(
+        "instances = [{ generate = 'dubois', parameters = { degree = 8 } }]
+         levels = ['sac']\nsearch = ['lex']\nwhen = ['always', 'depth:0']",
+    );
+    bench.expect(0, "run e.toml --out out");
+    let rows = bench.json("report out");
+    // Under one static order, a level that runs at fewer nodes fails more often.
+    assert!(rows.len() == 2 && rows[0]["failures"].as_u64() < rows[1]["failures"].as_u64());
+}
+
+#[test]
 fn tuples_are_counted_from_gac_when_it_is_not_among_the_levels() {
     let rows = Bench::new("").json("compare three.xml --levels R(*,2)C,R(1,3)C --goal root");
     assert_eq!(column(&rows, "tuples_removed"), json!([4, 6]));

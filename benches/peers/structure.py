@@ -13,7 +13,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from corpus import Run, execute
-
 from processes import corpus
 
 LEVELS = ["gac", "rstar:2", "wrstar:3"]

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use relsieve_ac::{Index, Network, Table, Tuples};
 use relsieve_join::{Blocks, Combinations, JoinSearch, Scopes, Tables, most_joined_rows};
-use relsieve_kernel::BuildError;
+use relsieve_kernel::{BuildError, Tuning};
 use relsieve_model::{ConstraintId, VarId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -66,8 +66,12 @@ pub fn post(
 ) -> Result<(), BuildError> {
     let (most, ids) = (most_joined_rows(network, combinations), tables.ids());
     let rows: usize = ids.iter().map(|&id| tables[id].index.tuples().len()).sum();
-    // Until search has proved long, semijoins serve small tables as well, with less set-up.
-    if most.is_none() && rows <= network.builder.tuning().most_semijoin_rows * ids.len() {
+    let Tuning { most_semijoin_rows, fewest_pairs_a_constraint, .. } = *network.builder.tuning();
+    let pairs = combinations.iter().filter(|combination| combination.members.len() == 2).count();
+    // Until search has proved long, semijoins serve as well with less set-up, where tables are
+    // small and each is in few pairs.
+    let are_few = pairs <= fewest_pairs_a_constraint * ids.len();
+    if most.is_none() && are_few && rows <= most_semijoin_rows * ids.len() {
         return Ok(());
     }
     // A table with columns of its own no longer shares its rows with others.

@@ -135,6 +135,9 @@ def run(solver: str, path: Path, options: argparse.Namespace) -> Run:
 
 def race_file(source: Path, status: str, options: argparse.Namespace) -> dict[str, Run]:
     """Every solver on one file; none if the file is left out."""
+    if not source.stat().st_size:
+        print(f"{source.name} is empty, so it is left out", file=sys.stderr)
+        return {}
     text = lzma.decompress(source.read_bytes())
     is_xcsp3 = b'format="XCSP3"' in text[:1000]
     if not is_xcsp3 and not options.convert:

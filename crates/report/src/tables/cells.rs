@@ -23,11 +23,16 @@ pub fn figures(figures: &[Option<Figure>], show: fn(f64) -> String, best: Best) 
     };
     let mut cells: Vec<Cell> = figures.iter().map(cell).collect();
     let order = |a: &&Figure, b: &&Figure| a.value.total_cmp(&b.value);
+    let all = || figures.iter().flatten();
+    let mut bounds = all().filter(|figure| figure.quality == Quality::AtLeast);
+    // A run that was stopped could have ended anywhere above its lower bound.
     let best = match best {
-        // A lower bound that is the largest is the best already, but not one that is the least.
-        Best::Most => figures.iter().flatten().max_by(order),
+        Best::Most => {
+            all().max_by(order).filter(|&most| bounds.all(|bound| std::ptr::eq(bound, most)))
+        }
         Best::Least => {
-            figures.iter().flatten().filter(|f| f.quality != Quality::AtLeast).min_by(order)
+            let least = all().filter(|figure| figure.quality != Quality::AtLeast).min_by(order);
+            least.filter(|least| bounds.all(|bound| bound.value >= least.value))
         }
         Best::Neither => None,
     };

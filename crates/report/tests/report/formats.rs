@@ -37,7 +37,7 @@ fn the_table_of_a_paper_has_families_as_rows_and_the_literatures_names() {
         r"& \multicolumn{3}{c}{Solved} & \multicolumn{3}{c}{Nodes} \\",
         r"family & instances & GAC & R(1,2)C & wR(*,3)C & GAC & R(1,2)C & wR(*,3)C \\",
         r"aim, small & 2 & 2 & 2 & 2 & 9 & 9 & \textbf{3} \\",
-        r"ssa & 2 & \textbf{2} & \textbf{2} & 1 & \textbf{9} & \textbf{9} & $\geq$3 \\",
+        r"ssa & 2 & \textbf{2} & \textbf{2} & 1 & 9 & 9 & $\geq$3 \\",
         r"aim, small & 2 & 0 & 0 & \textbf{2} & 4.00 s & 8.00 s & \textbf{1.00 s} \\",
         r"ssa & 2 & 0 & 0 & \textbf{1} & \textbf{1.00 s} & 2.00 s & $\geq$2.24 s \\",
     ] {
@@ -63,7 +63,7 @@ fn columns_families_and_measures_can_be_chosen_and_ordered() {
     );
     let rows: Vec<_> = text.lines().filter(|line| line.starts_with("| ")).collect();
     assert_eq!(rows[0], "| family | instances | wrstar:3 | gac |");
-    assert_eq!(rows[1..3], ["| ssa | 2 | ≥0 | **4** |", "| aim, small | 2 | **0** | 4 |"]);
+    assert_eq!(rows[1..3], ["| ssa | 2 | ≥0 | 4 |", "| aim, small | 2 | **0** | 4 |"]);
     assert_eq!((rows.len(), &summary(&archive)[1]["baseline"]), (4, &json!("wrstar:3")));
 }
 

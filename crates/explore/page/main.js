@@ -85,6 +85,9 @@ async function enter(view, task = async () => true) {
 
 /** @param {string} link */
 async function follow(link) {
+  // Unpacking the link is work too, during which the old board still shows.
+  opening++;
+  document.body.ariaBusy = "true";
   try {
     const { scene, settings } = await decode(link);
     return await enter(scene.view, async (entered) => {
@@ -94,8 +97,10 @@ async function follow(link) {
   } catch (error) {
     await enter(kept.view);
     session.error = messageOf(error);
-    draw();
     return false;
+  } finally {
+    opening--;
+    draw();
   }
 }
 
